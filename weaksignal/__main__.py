@@ -1,0 +1,3 @@
+from weaksignal.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Arrays in, records out. Nothing here reads or writes a file, a store or the network."""

@@ -1,0 +1,103 @@
+"""Turn themes into the pattern and assignment records that people read."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from weaksignal.analysis import evidence, naming
+from weaksignal.analysis.profiles import Profiler
+from weaksignal.analysis.selection import Selection
+from weaksignal.analysis.themes import Theme
+from weaksignal.corpus import Corpus
+from weaksignal.documents import Document
+from weaksignal.errors import StoreError
+from weaksignal.records import Assignment, Pattern
+
+
+class Describer:
+    """Themes here have the corpus's own columns, and rows of the selection."""
+
+    def __init__(
+        self, corpus: Corpus, selection: Selection, themes: Sequence[Theme], related_cut: float
+    ) -> None:
+        self._corpus, self._selection, self._themes = corpus, selection, themes
+        self._related_cut = related_cut
+        self._references = [corpus.entries[row].reference for row in selection.rows.tolist()]
+        self._languages = Profiler([about.language for about in self._references])
+        self._sources = Profiler([about.source or about.site for about in self._references])
+        self._best = [
+            evidence.best_sentences(
+                corpus, selection.sentences, selection.rows[t.members], t.terms, t.weights
+            )
+            for t in themes
+        ]
+        self._quoted: dict[int, list[int]] = defaultdict(list)
+        for sentences, _ in self._best:
+            rows = corpus.sentences.document[sentences]
+            for row, sentence in zip(rows.tolist(), sentences.tolist(), strict=True):
+                self._quoted[row].append(sentence)
+
+    @property
+    def quoted_ids(self) -> list[str]:
+        """The documents whose text `describe` needs."""
+        return [self._corpus.entries[row].reference.id for row in self._quoted]
+
+    def describe(
+        self, ids: Sequence[str], quoted: Iterable[Document]
+    ) -> tuple[list[Pattern], list[Assignment]]:
+        texts = self._texts(quoted)
+        patterns, assignments = [], []
+        for signal, theme, (sentences, scores) in zip(ids, self._themes, self._best, strict=True):
+            own = [
+                Assignment(
+                    signal=signal,
+                    document=self._references[member],
+                    impact=round(impact, 4),
+                    evidence=texts[sentence],
+                )
+                for member, impact, sentence in zip(
+                    theme.members.tolist(), theme.impacts.tolist(), sentences.tolist(), strict=True
+                )
+            ]
+            sources = [assignment.document.source for assignment in own]
+            shown = evidence.varied(self._corpus, sentences, scores * theme.impacts, sources)
+            patterns.append(self._pattern(signal, theme, own, shown))
+            assignments += own
+        return patterns, assignments
+
+    def _texts(self, quoted: Iterable[Document]) -> dict[int, str]:
+        texts: dict[int, str] = {}
+        documents = iter(quoted)
+        for row, sentences in self._quoted.items():
+            entry, document = self._corpus.entries[row], next(documents, None)
+            if document is None or document.digest != entry.digest:
+                raise StoreError(
+                    f"Document {entry.reference.id} changed during the analysis. Run it again."
+                )
+            own, first = document.sentences, int(self._corpus.sentences.starts[row])
+            texts |= {sentence: own[sentence - first] for sentence in sentences}
+        return texts
+
+    def _pattern(
+        self, signal: str, theme: Theme, assignments: list[Assignment], shown: list[int]
+    ) -> Pattern:
+        sample = naming.Sample(self._corpus.words, self._selection.rows[theme.members])
+        phrases = sample.phrases(theme.terms)
+        closest = np.argsort(-theme.relatedness, kind="stable").tolist()
+        statements = [n + 1 for n in closest if theme.relatedness[n] >= self._related_cut]
+        return Pattern(
+            id=signal,
+            signal_class=theme.signal_class,
+            name=naming.name(phrases),
+            share=round(len(assignments) / len(self._references), 4),
+            terms=phrases,
+            related=bool(statements) if closest else None,
+            relatedness=[round(value, 3) for value in theme.relatedness.tolist()],
+            statements=statements,
+            documents=[assignment.document.id for assignment in assignments],
+            reprints=[reprint for assignment in assignments for reprint in assignment.reprints],
+            evidence=[assignments[place] for place in shown],
+            languages=self._languages(theme.members),
+            sources=self._sources(theme.members),
+        )

@@ -1,0 +1,92 @@
+"""Put a theme into the words and phrases that its own documents use."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from weaksignal import limits
+from weaksignal.corpus import NO_TERM, SENTENCE_END, Integers, Words
+
+PHRASES = 10
+_LONGEST_PHRASE = 4
+_NAME_CHARACTERS = 44
+# Enough text to see how a theme's terms are written.
+_SAMPLE_DOCUMENTS, _SAMPLE_WORDS = 150, 2000
+# A phrase grows by a word when this part of the documents that use it write it so...
+_DOCUMENT_SHARE = 0.45
+# ...and this part of its uses.
+_USE_SHARE = 0.3
+
+
+class Sample:
+    """The running text of a theme's most typical documents."""
+
+    def __init__(self, words: Words, documents: Integers) -> None:
+        margin = np.full(_LONGEST_PHRASE, SENTENCE_END, np.int32)
+        streams = [words.streams[row][:_SAMPLE_WORDS] for row in documents[:_SAMPLE_DOCUMENTS]]
+        padded = [margin, *(np.concatenate([stream, margin]) for stream in streams)]
+        self._words = words
+        self._ids = np.concatenate(padded)
+        self._columns = words.columns[self._ids]
+        self._document = np.repeat(np.arange(len(padded)), [len(part) for part in padded])
+
+    def phrases(self, terms: Integers, count: int = PHRASES) -> list[str]:
+        """Each term within its usual phrase, leaving out those that an earlier phrase holds."""
+        phrases: list[str] = []
+        used: set[int] = set()
+        for term in terms.tolist():
+            starts: Integers = np.flatnonzero(self._columns == term)
+            if term in used or not len(starts):
+                continue
+            starts, length = self._grow(starts)
+            used.update(self._columns[starts[0] : starts[0] + length].tolist())
+            phrases.append(self._spelling(starts, length))
+            if len(phrases) == count:
+                break
+        return phrases
+
+    def _grow(self, starts: Integers) -> tuple[Integers, int]:
+        length = 1
+        while length < _LONGEST_PHRASE:
+            left = starts[self._commonest(starts - 1)] - 1
+            right = starts[self._commonest(starts + length)]
+            longer = max(left, right, key=self._documents)
+            needed = max(_DOCUMENT_SHARE * self._documents(starts), limits.PATTERN_DOCUMENTS)
+            if self._documents(longer) < needed or len(longer) < _USE_SHARE * len(starts):
+                break
+            starts, length = longer, length + 1
+        return starts, length
+
+    def _commonest(self, places: Integers) -> Integers:
+        """Which of these places hold the term that is commonest at them."""
+        columns = self._columns[places]
+        terms, counts = np.unique(columns[columns != NO_TERM], return_counts=True)
+        return np.flatnonzero(columns == terms[counts.argmax()]) if len(terms) else terms
+
+    def _documents(self, places: Integers) -> int:
+        return len(np.unique(self._document[places]))
+
+    def _spelling(self, starts: Integers, length: int) -> str:
+        """The commonest wording, in the letter case that it has inside a sentence."""
+        spellings = self._words.spellings
+        uses = self._ids[starts[:300, None] + np.arange(length)].tolist()
+        joined = (" ".join(spellings[word] for word in use) for use in uses)
+        written = Counter(phrase.replace(" -", "-").lstrip("-") for phrase in joined)
+        folded: Counter[str] = Counter()
+        for phrase, count in written.items():
+            folded[phrase.lower()] += count
+        wording = min(folded, key=lambda phrase: (-folded[phrase], phrase))
+        # Headings and first words are capitalised whatever they are.
+        if written[wording] >= folded[wording] / 5:
+            return wording
+        cased = (phrase for phrase in written if phrase.lower() == wording)
+        return min(cased, key=lambda phrase: (-written[phrase], phrase))
+
+
+def name(phrases: Sequence[str]) -> str:
+    """The first phrases, as many as make a short label."""
+    parts = list(phrases[:3])
+    while len(parts) > 1 and len(", ".join(parts)) > _NAME_CHARACTERS:
+        parts.pop()
+    return ", ".join(parts)

@@ -1,0 +1,141 @@
+"""A study as arrays: what a store hands to the analysis."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import blake2b
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, vstack
+
+from weaksignal.batches import batched
+from weaksignal.documents import Document, Reference
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Integers: TypeAlias = NDArray[np.integer[Any]]
+Mask: TypeAlias = NDArray[np.bool_]
+if TYPE_CHECKING:
+    Matrix: TypeAlias = csr_array[Any, tuple[int, int]]
+else:
+    Matrix = csr_array
+
+# Word ids with a fixed meaning. Real words follow.
+SENTENCE_END, PUNCTUATION, NUMBER = range(3)
+FIRST_WORD = 3
+NO_TERM = -1
+
+WORD_ID = np.dtype("<i4")
+OUTLINE = np.dtype([("fingerprint", "<u8"), ("paragraph", "<u4")])
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A document without its text. The outline has one OUTLINE record for each sentence."""
+
+    reference: Reference
+    digest: str
+    outline: bytes
+
+    @classmethod
+    def of(cls, document: Document) -> Self:
+        outline = b"".join(
+            blake2b(sentence.lower().encode(), digest_size=8).digest()
+            + number.to_bytes(4, "little")
+            for number, passage in enumerate(document.passages)
+            for sentence in passage
+        )
+        return cls(document.reference, document.digest, outline)
+
+    @property
+    def order(self) -> tuple[bytes, str]:
+        """Sorting by content makes results independent of file order, names and ids."""
+        return self.outline, self.reference.id
+
+
+@dataclass(frozen=True)
+class Words:
+    """Every document's words, as written and in order."""
+
+    streams: Sequence[Integers]  # word ids, one array for each document
+    spellings: Sequence[str]  # by word id
+    languages: Sequence[str]  # by word id
+    columns: Integers  # by word id: its term's column, or NO_TERM for a stop word
+    terms: Sequence[str]  # by column, sorted
+
+    @classmethod
+    def of(
+        cls,
+        streams: Sequence[Integers],
+        spellings: Sequence[str],
+        languages: Sequence[str],
+        stems: Sequence[str | None],
+        more_terms: Sequence[str] = (),
+    ) -> Self:
+        terms = sorted({stem for stem in stems if stem}.union(more_terms))
+        column = {term: number for number, term in enumerate(terms)}
+        columns = np.array([column[stem] if stem else NO_TERM for stem in stems], np.int32)
+        return cls(streams, spellings, languages, columns, terms)
+
+    @cached_property
+    def sentence_counts(self) -> Matrix:
+        """Sentences by terms. Built in blocks, since the temporaries are large."""
+        blocks = batched(self.streams, 2_000_000, len)
+        counted = [self._count(np.concatenate(block)) for block in blocks]
+        return vstack(counted, format="csr") if counted else csr_array((0, len(self.terms)))
+
+    def _count(self, ids: Integers) -> Matrix:
+        columns = self.columns[ids]
+        is_term = columns != NO_TERM
+        ends = np.cumsum(is_term, dtype=np.int32)[ids == SENTENCE_END]
+        columns = columns[is_term]
+        counts = csr_array(
+            (np.ones(len(columns), np.float32), columns, np.insert(ends, 0, 0)),
+            shape=(len(ends), len(self.terms)),
+        )
+        counts.sum_duplicates()
+        return counts
+
+
+@dataclass(frozen=True)
+class Sentences:
+    """Where each sentence of a corpus stands. Sentences are numbered through all documents."""
+
+    starts: Integers  # by document, with the total at the end
+    document: Integers
+    paragraph: Integers
+    fingerprint: Integers
+
+    @classmethod
+    def of(cls, entries: Sequence[Entry]) -> Self:
+        outline = np.frombuffer(b"".join(entry.outline for entry in entries), OUTLINE)
+        sizes = [len(entry.outline) // OUTLINE.itemsize for entry in entries]
+        return cls(
+            starts=np.cumsum([0, *sizes]),
+            document=np.repeat(np.arange(len(sizes), dtype=np.int32), sizes),
+            paragraph=outline["paragraph"].astype(np.int32),
+            fingerprint=outline["fingerprint"].copy(),
+        )
+
+    def by_document(self, counts: Matrix, kept: Mask | None = None) -> Matrix:
+        """Add up each document's sentence rows, or only those kept."""
+        rows = np.arange(len(self.document)) if kept is None else np.flatnonzero(kept)
+        return sum_rows(counts, rows, self.document[rows], len(self.starts) - 1)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    entries: Sequence[Entry]
+    sentences: Sentences
+    words: Words
+    counts: Matrix  # documents by terms
+    # Sentences by terms. Only the rows asked for need be filled, since a cluster is slow at it.
+    sentence_counts: Callable[[Mask], Matrix]
+
+
+def sum_rows(matrix: Matrix, rows: Integers, groups: Integers, group_count: int) -> Matrix:
+    """Row g of the result is the sum of those `rows` whose entry in `groups` is g."""
+    places = (groups.astype(np.int32), rows.astype(np.int32))
+    picker = csr_array((np.ones(len(rows), np.float32), places), (group_count, matrix.shape[0]))
+    return picker @ matrix

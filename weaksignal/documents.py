@@ -1,0 +1,72 @@
+"""A document on its way from a source to a store."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """All that is known of a document, but its text."""
+
+    id: str
+    title: str | None = None
+    url: str | None = None
+    date: str | None = None  # ISO 8601, as precise as is known: 2024, 2024-05 or 2024-05-17
+    language: str | None = None  # ISO 639-1
+    site: str | None = None  # the URL's registered domain
+    source: str | None = None  # who is speaking
+    authors: tuple[str, ...] = ()
+    institutions: tuple[str, ...] = ()
+    query: str | None = None  # the search that found it
+    origin: str = ""  # the file or address it was read from
+    collected: str | None = None  # the day it was first indexed
+
+
+@dataclass(frozen=True, slots=True)
+class RawDocument:
+    """A document as a reader found it."""
+
+    reference: Reference
+    text: str
+    place: str  # file and line, for messages
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A document as it is stored: cleaned, and split into paragraphs of sentences."""
+
+    reference: Reference
+    paragraphs: list[list[str]]
+    digest: str  # of the raw document, to tell whether it has changed
+
+    @property
+    def passages(self) -> list[list[str]]:
+        """The paragraphs, after the title as a paragraph of its own."""
+        title = self.reference.title
+        return [[title], *self.paragraphs] if title else self.paragraphs
+
+    @property
+    def sentences(self) -> list[str]:
+        return [sentence for passage in self.passages for sentence in passage]
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(" ".join(paragraph) for paragraph in self.paragraphs)
+
+
+@dataclass(frozen=True, slots=True)
+class Skip:
+    """Something that was not indexed or not analysed. Skips are counted by `reason`."""
+
+    place: str
+    reason: str
+    detail: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Caveat:
+    """Something was indexed, but not all of it could be understood."""
+
+    message: str
+
+
+Reading = RawDocument | Skip | Caveat

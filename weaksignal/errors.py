@@ -1,0 +1,21 @@
+"""Errors that a user can act on. Each message names the cause and the fix."""
+
+
+class WeakSignalError(Exception):
+    """The base of every error that this package raises on purpose."""
+
+
+class SettingsError(WeakSignalError):
+    """A setting or argument is missing, unknown or out of range."""
+
+
+class SourceError(WeakSignalError):
+    """A source cannot be found or read."""
+
+
+class StoreError(WeakSignalError):
+    """The store cannot be opened, read or written."""
+
+
+class AnalysisError(WeakSignalError):
+    """The stored documents cannot answer what was asked."""

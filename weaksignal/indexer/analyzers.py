@@ -1,0 +1,78 @@
+"""Words, stop words and stems."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+
+import regex
+import Stemmer
+
+from weaksignal import limits
+
+_CHARACTER = r"[\p{L}\p{M}\p{Nd}]"
+_ENDS = rf"(?!{_CHARACTER})"
+_ADDRESS = rf"www\.\S++|{_CHARACTER}++(?:://|@)\S++"
+_WORD = "|".join(
+    [
+        # Li-ion, X-ray, Wi-Fi
+        rf"(?<!-)\p{{L}}\p{{Ll}}?-(?:\p{{L}}{_CHARACTER}{{2,}}+|\p{{Lu}}\p{{Ll}}{_ENDS})(?!-)",
+        rf"\p{{Lu}}{{2,}}+(?=s{_ENDS})",  # the LLM of LLMs, which no stemmer finds
+        rf"\p{{Lu}}(?:\.\p{{Lu}}){{1,5}}{_ENDS}",  # U.S
+        rf"\p{{Lu}}{{1,2}}&\p{{Lu}}{_ENDS}",  # R&D
+        r"C\+\+|[CF]#",
+        # 5G, CO2, COVID-19, PM2.5
+        rf"\p{{Nd}}*+\p{{L}}{_CHARACTER}*+(?:-\p{{Nd}}{_CHARACTER}*+)?(?:(?<=\p{{Nd}})\.\p{{Nd}}++)?",
+    ]
+)
+# Valid in Java too, so that a cluster finds the same words. Group 1 is a word; the other
+# matches are addresses and numbers.
+TOKEN_PATTERN = rf"{_ADDRESS}|({_WORD})|\p{{Nd}}++"
+# Group 2 is punctuation that a phrase cannot span.
+TOKEN = regex.compile(rf"{TOKEN_PATTERN}|([^\s\p{{L}}\p{{M}}\p{{Nd}}'-]++)")
+SHORTEST_TERM = 2
+
+
+def words_of(text: str) -> list[str]:
+    return [word for word, _ in TOKEN.findall(text) if word]
+
+
+def stop_words(language: str) -> frozenset[str]:
+    """Our own lists hold function words only. The usual ones drop "AI", "fire" and "computer"."""
+    own = files(__package__) / "stop_words" / f"{language}.txt"
+    if own.is_file():
+        return frozenset(own.read_text("utf-8").split())
+    import stopwordsiso
+
+    return frozenset(stopwordsiso.stopwords(language))
+
+
+class Analyzer:
+    """Turns one language's words into terms. A language with no stemmer keeps its words."""
+
+    def __init__(self, language: str) -> None:
+        self._stop_words = stop_words(language)
+        try:
+            self._stemmer = Stemmer.Stemmer(language, 0)
+        except KeyError:
+            self._stemmer = None
+
+    def stems(self, words: Sequence[str]) -> list[str | None]:
+        """One for each word; None for a stop word."""
+        folded = [word.lower() for word in words]
+        stems = self._stemmer.stemWords(folded) if self._stemmer else folded
+        return [
+            stem
+            if SHORTEST_TERM <= len(word) <= limits.WORD_CHARACTERS and word not in self._stop_words
+            else None
+            for word, stem in zip(folded, stems, strict=True)
+        ]
+
+
+class Analyzers(dict[str, Analyzer]):
+    """One analyzer for each language, made when it is first needed."""
+
+    def __missing__(self, language: str) -> Analyzer:
+        self[language] = Analyzer(language)
+        return self[language]
+
+    def stems(self, words: Sequence[str], language: str) -> list[str | None]:
+        return self[language].stems(words)

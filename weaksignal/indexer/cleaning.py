@@ -1,0 +1,78 @@
+"""Turn raw text into normalised paragraphs."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import pairwise
+
+# Ligatures, subscripts (CO₂), full-width and mathematical letters. NFKC on all text
+# would also turn 10⁶ into 106, and so falsify the evidence.
+_STYLED = re.compile("[\ufb00-\ufb06\u2080-\u2089\uff01-\uff5e\U0001d400-\U0001d7ff]+")
+_INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]")
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f]")
+_PLAIN = {"’": "'", "ʼ": "'", "\u2010": "-", "\u2011": "-"}
+_QUOTE_MARKS = re.compile(r"[>\s]*")
+_BULLET = re.compile(r"(?:[-*•▪–]|\d{1,2}[.)])\s")
+_BROKEN_WORD = re.compile(r"[^\W\d_]{2}-")
+_COMPOUND = re.compile(r"\b\w++-\w++")
+# No editor or mail program wraps at more columns than this.
+_WIDEST_WRAP = 130
+
+
+def normalise(text: str) -> str:
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+        text = _STYLED.sub(lambda styled: unicodedata.normalize("NFKC", styled[0]), text)
+        for fancy, plain in _PLAIN.items():
+            text = text.replace(fancy, plain)
+    return text if text.replace("\n", "").isprintable() else _CONTROL.sub(" ", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(normalise(text).split())
+
+
+def paragraphs(text: str) -> list[str]:
+    """Hard-wrapped lines are joined, and the marks of quoted replies removed."""
+    text = normalise(text)
+    compounds = set(_COMPOUND.findall(text)) if "-\n" in text or "-\r" in text else set()
+    return [paragraph for block in _blocks(text) for paragraph in _unwrap(block, compounds)]
+
+
+def _blocks(text: str) -> Iterator[list[str]]:
+    """Runs of lines between blank lines, at one depth of quotation."""
+    block: list[str] = []
+    depth = 0
+    for line in text.splitlines():
+        marks = _QUOTE_MARKS.match(line)
+        assert marks
+        line = line[marks.end() :].rstrip()
+        if "  " in line or not line.isprintable():
+            line = " ".join(line.split())
+        if block and (not line or marks[0].count(">") != depth):
+            yield block
+            block = []
+        if line:
+            block.append(line)
+            depth = marks[0].count(">")
+    if block:
+        yield block
+
+
+def _unwrap(lines: list[str], compounds: set[str]) -> Iterator[str]:
+    width = min(max(map(len, lines)), _WIDEST_WRAP)
+    pieces = [lines[0]]
+    for before, line in pairwise(lines):
+        continues = line[0].islower()
+        was_wrapped = max(width * 0.6, 30) <= len(before) <= _WIDEST_WRAP
+        if _BULLET.match(line) or not (continues or was_wrapped):
+            yield "".join(pieces)
+            pieces = [line]
+        elif _BROKEN_WORD.fullmatch(before[-3:]):
+            whole = before.rsplit(" ", 1)[-1] + line.split(" ", 1)[0].rstrip(".,;:")
+            if continues and whole not in compounds:
+                pieces[-1] = before[:-1]
+            pieces.append(line)
+        else:
+            pieces += [" ", line]
+    yield "".join(pieces)

@@ -1,0 +1,52 @@
+"""Make a raw document ready for a store."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+from hashlib import blake2b
+
+from weaksignal import limits
+from weaksignal.documents import Document, RawDocument, Skip
+from weaksignal.indexer import cleaning
+from weaksignal.indexer.sentences import Splitter
+from weaksignal.indexer.speakers import Speakers
+
+
+def digest(raw: RawDocument) -> str:
+    """Changes with the document, but not with where or when it was found."""
+    about = raw.reference
+    parts = [about.title, about.url, about.date, about.language, about.source, raw.text]
+    joined = "\0".join(part or "" for part in [*parts, *about.authors, *about.institutions])
+    return blake2b(joined.encode(errors="replace"), digest_size=16).hexdigest()
+
+
+class Preparer:
+    def __init__(self, language: str) -> None:
+        self._language = language
+        self._splitters: dict[str, Splitter] = {}
+        self._speakers = Speakers()
+
+    def __call__(self, raw: RawDocument) -> Document | Skip:
+        paragraphs = cleaning.paragraphs(raw.text)
+        title = cleaning.one_line(raw.reference.title or "") or None
+        if title and len(title) > limits.TITLE_CHARACTERS:
+            paragraphs, title = [title, *paragraphs], None
+        if paragraphs[:1] == [title]:
+            del paragraphs[0]
+        if not paragraphs and not title:
+            return Skip(raw.place, "no text")
+        language = raw.reference.language or self._language
+        site = self._speakers.site(raw.reference.url)
+        reference = replace(
+            raw.reference,
+            title=title,
+            language=language,
+            site=site,
+            source=self._speakers.source(raw.reference, site),
+            collected=raw.reference.collected or datetime.now(UTC).date().isoformat(),
+        )
+        return Document(reference, self.split(paragraphs, language), digest(raw))
+
+    def split(self, paragraphs: list[str], language: str) -> list[list[str]]:
+        if language not in self._splitters:
+            self._splitters[language] = Splitter(language)
+        return [self._splitters[language].split(paragraph) for paragraph in paragraphs]

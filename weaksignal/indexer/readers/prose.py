@@ -1,0 +1,79 @@
+"""Files that are one document each: text, Markdown and HTML."""
+
+from collections.abc import Iterator
+from typing import IO, Any
+
+from weaksignal.documents import Reading
+from weaksignal.indexer.readers.decoding import decode, read_bytes
+from weaksignal.indexer.readers.fields import Fields
+from weaksignal.settings import Input
+
+
+def one_document(origin: str, settings: Input, record: dict[str, Any]) -> Iterator[Reading]:
+    return Fields(origin, settings).read([(origin, {"id": origin} | record)])
+
+
+def read_plain(stream: IO[bytes], origin: str, settings: Input) -> Iterator[Reading]:
+    return one_document(origin, settings, {"text": decode(read_bytes(stream))})
+
+
+def read_markdown(stream: IO[bytes], origin: str, settings: Input) -> Iterator[Reading]:
+    import frontmatter
+    import yaml
+    from markdown_it import MarkdownIt
+
+    text = decode(read_bytes(stream))
+    try:
+        header, text = frontmatter.parse(text)
+    except (yaml.YAMLError, ValueError):
+        header = {}  # The dashes were a ruler, not front matter.
+    record: dict[str, Any] = {str(key).lower(): value for key, value in header.items()}
+    # Note-taking tools give the same short id to files in different folders.
+    record.pop("id", None)
+    tokens = MarkdownIt().enable("table").parse(text)
+    blocks = [
+        "".join(
+            " " if part.type.endswith("break") else part.content
+            for part in token.children
+            if part.type in ("text", "code_inline", "softbreak", "hardbreak")
+        )
+        for token in tokens
+        if token.children
+    ]
+    if blocks and tokens[0].type == "heading_open":
+        record.setdefault("title", blocks[0])
+    return one_document(origin, settings, record | {"text": blocks})
+
+
+def read_html(stream: IO[bytes], origin: str, settings: Input) -> Iterator[Reading]:
+    return one_document(origin, settings, page_fields(decode(read_bytes(stream))))
+
+
+def page_fields(html: str, url: str | None = None) -> dict[str, Any]:
+    """A web page's main text, title, date, language and canonical address."""
+    import trafilatura
+
+    # A fragment without <html> is not taken for a page.
+    tree = trafilatura.load_html(html if "<html" in html[:4096].lower() else f"<html>{html}")
+    if tree is None:
+        return {"text": ""}
+    language = tree.get("lang")
+    page = trafilatura.bare_extraction(
+        tree,
+        url=url,
+        fast=True,
+        include_comments=False,
+        with_metadata=True,
+        prune_xpath=["//nav", "//footer"],
+        # The extensive search takes "Copyright 2019" for the date of publication.
+        date_extraction_params={"extensive_search": False, "original_date": True},
+    )
+    if not isinstance(page, trafilatura.settings.Document):
+        return {"text": ""}
+    return {
+        "text": (page.text or "").splitlines(),
+        "title": page.title,
+        "url": page.url,
+        "date": page.date,
+        "language": language,
+    }

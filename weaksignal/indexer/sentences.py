@@ -1,0 +1,65 @@
+"""Split paragraphs into sentences, in time linear in the text."""
+
+import re
+
+from sentence_splitter import SentenceSplitter, SentenceSplitterException
+
+from weaksignal import limits
+
+# A stop with any closing marks, a space, and the next word up to its first letter or digit.
+_GAP = re.compile(r"""[.?!](?: ?['")\]»”›]{1,4})?(?= ([^\w\s]{0,4} ?\w))|[。！？।]""")
+# Longer than any abbreviation, and short enough that a row of dots costs nothing.
+_CONTEXT = 24
+_MOST_DECISIONS = 200_000
+
+
+class Splitter:
+    """Asks `sentence-splitter` about each possible sentence end, and remembers the answer.
+
+    The library takes quadratic time on a long paragraph and cubic time on a row of dots. Its
+    decision depends only on the words around a stop, so it is shown just those.
+    """
+
+    def __init__(self, language: str) -> None:
+        try:
+            self._library = SentenceSplitter(language)
+        except SentenceSplitterException:
+            self._library = SentenceSplitter("en")
+        self._decisions: dict[tuple[str, str], bool] = {}
+
+    def split(self, paragraph: str) -> list[str]:
+        sentences = []
+        start = 0
+        for gap in _GAP.finditer(paragraph):
+            stop, end = gap.span()
+            earliest = max(start, stop - _CONTEXT)
+            word = paragraph[max(earliest, paragraph.rfind(" ", earliest, stop) + 1) : end]
+            if gap[1] is None or self._ends_sentence(word, gap[1]):
+                sentences.append(paragraph[start:end].strip())
+                start = end
+        sentences.append(paragraph[start:].strip())
+        return [piece for sentence in sentences if sentence for piece in _cut(sentence)]
+
+    def _ends_sentence(self, word: str, opening: str) -> bool:
+        letter = opening[-1]
+        kind = "A" if letter.isupper() else "a" if letter.islower() else letter
+        key = (word, opening[:-1] + kind)
+        if key not in self._decisions:
+            if len(self._decisions) > _MOST_DECISIONS:
+                self._decisions.clear()
+            self._decisions[key] = self._library.split(" ".join(key))[-1] == key[1]
+        return self._decisions[key]
+
+
+def _cut(sentence: str) -> list[str]:
+    width = limits.SENTENCE_CHARACTERS
+    if len(sentence) <= width:
+        return [sentence]
+    pieces = []
+    start = 0
+    while len(sentence) - start > width:
+        space = sentence.rfind(" ", start + 1, start + width + 1)
+        end = space if space > 0 else start + width
+        pieces.append(sentence[start:end].strip())
+        start = end
+    return [*pieces, sentence[start:].strip()]

@@ -1,0 +1,87 @@
+"""Where a study is kept: one protocol, and a way to open a store by its location."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Protocol
+
+from weaksignal.documents import Document, Reference
+from weaksignal.records import Run, RunDetails, RunSummary
+from weaksignal.settings import Study
+
+if TYPE_CHECKING:
+    from weaksignal.corpus import Corpus
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    """Enough of a stored document to tell whether a new reading changes it."""
+
+    digest: str
+    origin: str
+    collected: str | None
+
+
+@dataclass(frozen=True)
+class Query:
+    """A word matches in any of its forms; several words in one string match as a phrase."""
+
+    required: Sequence[str] = ()
+    excluded: Sequence[str] = ()
+    language: str | None = None
+    source: str | None = None  # a source or a site, in any letter case
+    ids: Collection[str] | None = None
+    limit: int = 10
+
+
+class Store(Protocol):
+    def versions(self, ids: Sequence[str]) -> dict[str, Version]:
+        """Of those ids that are stored."""
+
+    def add(self, documents: Sequence[Document]) -> None:
+        """Store a batch. A document replaces the one with its id."""
+
+    def remove(self, ids: Sequence[str]) -> None: ...
+
+    def references(self) -> Iterator[Reference]: ...
+
+    def documents(self, ids: Iterable[str]) -> Iterator[Document]:
+        """In the order asked. Ids that are not stored are passed over."""
+
+    def search(self, query: Query) -> list[str]:
+        """Document ids, the best first."""
+
+    def stems(self, words: Sequence[str], language: str) -> list[str | None]:
+        """The term that this store makes of each word; None for a stop word."""
+
+    def corpus(self) -> AbstractContextManager["Corpus"]:
+        """All documents as arrays, in the order of `Entry.order`."""
+
+    def save_run(self, run: Run, details: RunDetails) -> None:
+        """Make this the latest run of its name, whole or not at all."""
+
+    def runs(self) -> list[RunSummary]:
+        """The oldest first."""
+
+    def latest_run(self, name: str) -> Run | None: ...
+
+    def run(self, run_id: str) -> Run: ...
+
+    def details(self, run_id: str) -> RunDetails: ...
+
+    def shelf(self, shelf: str) -> dict[str, Any]:
+        """A shelf holds small JSON values by key, such as what was skipped."""
+
+    def shelve(self, shelf: str, values: Mapping[str, Any]) -> None:
+        """None deletes a key."""
+
+    def versions_used(self) -> dict[str, str]:
+        """The engine and the analyzer, for the run's record."""
+
+
+def open_store(study: Study, *, create: bool = False) -> AbstractContextManager[Store]:
+    from weaksignal.indexer.stores.sqlite import open_sqlite
+
+    return open_sqlite(study.store, create=create)

@@ -1,0 +1,262 @@
+"""The embedded store: one SQLite file."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import fields
+from importlib.metadata import version
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
+
+from sqlite_utils import Database
+
+from weaksignal.batches import batched
+from weaksignal.documents import Document, Reference
+from weaksignal.indexer.analyzers import Analyzers, words_of
+from weaksignal.indexer.stores import Query, Version
+from weaksignal.indexer.stores.sqlite_file import open_database, transaction
+from weaksignal.records import Run, RunDetails, RunSummary
+
+if TYPE_CHECKING:
+    from weaksignal.corpus import Corpus
+    from weaksignal.indexer.lexicon import Lexicon
+
+_FIELDS = [field.name for field in fields(Reference)]
+_REFERENCE = ", ".join(f"documents.{name}" for name in _FIELDS)
+_LISTS = [_FIELDS.index("authors"), _FIELDS.index("institutions")]
+_AMONG = "IN (SELECT value FROM json_each(?))"
+_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+@contextmanager
+def open_sqlite(location: str, *, create: bool) -> Iterator["SqliteStore"]:
+    with open_database(location, create=create) as database:
+        yield SqliteStore(database)
+
+
+class SqliteStore:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+        self._analyzers = Analyzers()
+        self._lexicon: Lexicon | None = None
+
+    def versions(self, ids: Sequence[str]) -> dict[str, Version]:
+        sql = f"SELECT id, digest, origin, collected FROM documents WHERE id {_AMONG}"
+        return {row[0]: Version(*row[1:]) for row in self._db.execute(sql, [_to_json(ids)])}
+
+    def add(self, documents: Sequence[Document]) -> None:
+        from weaksignal.corpus import Entry
+
+        with self._writing():
+            self._delete([document.reference.id for document in documents])
+            lexicon = self._current_lexicon()
+            known = len(lexicon)
+            streams = lexicon.encode(documents)
+            new_words = lexicon.languages[known:], lexicon.spellings[known:], lexicon.stems[known:]
+            self._insert("words", zip(range(known, len(lexicon)), *new_words, strict=True))
+            (last,) = self._db.execute("SELECT coalesce(max(number), 0) FROM documents").fetchone()
+            numbered = list(enumerate(documents, last + 1))
+            self._insert("documents", ((n, *_row(d.reference), d.digest) for n, d in numbered))
+            self._insert(
+                "texts", ((n, d.reference.title, _to_json(d.paragraphs)) for n, d in numbered)
+            )
+            self._insert(
+                "term_vectors",
+                ((n, Entry.of(d).outline, s) for (n, d), s in zip(numbered, streams, strict=True)),
+            )
+            self._db.execute(
+                "INSERT INTO texts_fts (rowid, title, paragraphs) "
+                "SELECT number, title, paragraphs FROM texts WHERE number > ?",
+                [last],
+            )
+
+    def remove(self, ids: Sequence[str]) -> None:
+        with self._writing():
+            self._delete(ids)
+
+    def references(self) -> Iterator[Reference]:
+        return map(_reference, self._db.execute(f"SELECT {_REFERENCE} FROM documents"))
+
+    def documents(self, ids: Iterable[str]) -> Iterator[Document]:
+        sql = (
+            f"SELECT paragraphs, digest, {_REFERENCE} FROM json_each(?) AS wanted "
+            "CROSS JOIN documents ON documents.id = wanted.value CROSS JOIN texts USING (number)"
+        )
+        for batch in batched(ids, 200):
+            for paragraphs, digest, *row in self._db.execute(sql, [_to_json(batch)]).fetchall():
+                yield Document(_reference(row), json.loads(paragraphs), digest)
+
+    def search(self, query: Query) -> list[str]:
+        self._db.conn.create_function("fold", 1, lambda text: text and text.lower())
+        conditions: dict[str, str | None] = {
+            "texts_fts MATCH ?": " AND ".join(map(self._match, query.required)) or None,
+            "number NOT IN (SELECT rowid FROM texts_fts(?))": (
+                " OR ".join(map(self._match, query.excluded)) or None
+            ),
+            "language = ?": query.language,
+            "fold(?) IN (fold(source), site)": query.source,
+            f"id {_AMONG}": None if query.ids is None else _to_json(list(query.ids)),
+        }
+        used = {sql: value for sql, value in conditions.items() if value is not None}
+        tables, order = "documents", "id"
+        if query.required:
+            tables, order = "texts_fts CROSS JOIN documents ON number = texts_fts.rowid", "rank, id"
+        sql = f"SELECT id FROM {tables} WHERE {' AND '.join(used) or 1} ORDER BY {order} LIMIT ?"
+        return [row[0] for row in self._db.execute(sql, [*used.values(), query.limit])]
+
+    def stems(self, words: Sequence[str], language: str) -> list[str | None]:
+        return self._analyzers.stems(words, language)
+
+    @contextmanager
+    def corpus(self) -> Iterator["Corpus"]:
+        from weaksignal.corpus import Corpus, Entry, Sentences
+
+        sql = (
+            f"SELECT words, outline, digest, {_REFERENCE} FROM documents NATURAL JOIN term_vectors"
+        )
+        # One snapshot serves the whole analysis, while other commands go on indexing.
+        with transaction(self._db, "DEFERRED"):
+            rows = [
+                (Entry(_reference(row), digest, outline), stream)
+                for stream, outline, digest, *row in self._db.execute(sql)
+            ]
+            rows.sort(key=lambda row: row[0].order)
+            entries = [entry for entry, _ in rows]
+            words = self._current_lexicon().words(stream for _, stream in rows)
+            sentences = Sentences.of(entries)
+            counts = sentences.by_document(words.sentence_counts)
+            yield Corpus(entries, sentences, words, counts, lambda _: words.sentence_counts)
+
+    def save_run(self, run: Run, details: RunDetails) -> None:
+        record = run.model_dump_json(exclude={"patterns"})
+        left_out = details.model_dump_json(include={"left_out"})
+        with self._writing():
+            self._insert("runs", [(run.id, run.name, run.created, record, left_out)])
+            self._insert(
+                "patterns",
+                (
+                    (run.id, p.id, p.signal_class, p.name, p.share, p.model_dump_json())
+                    for p in run.patterns
+                ),
+            )
+            self._insert(
+                "assignments",
+                (
+                    (run.id, a.signal, a.document.id, a.impact, a.evidence, a.model_dump_json())
+                    for a in details.assignments
+                ),
+            )
+
+    def runs(self) -> list[RunSummary]:
+        rows = self._db.execute("SELECT record FROM runs ORDER BY rowid")
+        return [RunSummary.model_validate_json(record) for (record,) in rows]
+
+    def latest_run(self, name: str) -> Run | None:
+        sql = "SELECT id FROM runs WHERE name = ? ORDER BY rowid DESC LIMIT 1"
+        row = self._db.execute(sql, [name]).fetchone()
+        return self.run(row[0]) if row else None
+
+    def run(self, run_id: str) -> Run:
+        record = json.loads(self._db.table("runs").get(run_id)["record"])
+        return Run.model_validate(record | {"patterns": self._records("patterns", run_id)})
+
+    def details(self, run_id: str) -> RunDetails:
+        record = json.loads(self._db.table("runs").get(run_id)["left_out"])
+        assignments = self._records("assignments", run_id)
+        return RunDetails.model_validate(record | {"assignments": assignments})
+
+    def shelf(self, shelf: str) -> dict[str, Any]:
+        rows = self._db.table("shelves").rows_where("shelf = ?", [shelf], order_by="key")
+        return {row["key"]: json.loads(row["value"]) for row in rows}
+
+    def shelve(self, shelf: str, values: Mapping[str, Any]) -> None:
+        if not values:
+            return
+        with self._writing():
+            sql = f"DELETE FROM shelves WHERE shelf = ? AND key {_AMONG}"
+            self._db.execute(sql, [shelf, _to_json(list(values))])
+            self._insert(
+                "shelves",
+                (
+                    (shelf, key, _to_json(value))
+                    for key, value in values.items()
+                    if value is not None
+                ),
+            )
+
+    def versions_used(self) -> dict[str, str]:
+        return {
+            "engine": f"SQLite {sqlite3.sqlite_version}",
+            "analyzer": f"PyStemmer {version('PyStemmer')}",
+        }
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        if self._db.journal_mode != "wal":
+            # Fails at once if another command has the file open; that one or the next will do it.
+            with suppress(sqlite3.OperationalError):
+                self._db.enable_wal()
+        try:
+            with transaction(self._db):
+                yield
+        except BaseException:
+            self._lexicon = None  # it may hold words that were rolled back
+            raise
+
+    def _current_lexicon(self) -> "Lexicon":
+        """Brought up to date with the words that other commands have added."""
+        from weaksignal.indexer.lexicon import Lexicon
+
+        if self._lexicon is None:
+            self._lexicon = Lexicon(self.stems)
+        sql = "SELECT language, spelling, term FROM words WHERE id >= ? ORDER BY id"
+        self._lexicon.extend(self._db.execute(sql, [len(self._lexicon)]))
+        return self._lexicon
+
+    def _insert(self, table: str, rows: Iterable[Sequence[Any]]) -> None:
+        """Plain tuples go in several times faster than through `insert_all`."""
+        marks = ", ".join("?" * len(self._db.table(table).columns))
+        self._db.conn.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
+
+    def _delete(self, ids: Sequence[str]) -> None:
+        chosen = f"number IN (SELECT number FROM documents WHERE id {_AMONG})"
+        self._db.execute(
+            "INSERT INTO texts_fts (texts_fts, rowid, title, paragraphs) "
+            f"SELECT 'delete', number, title, paragraphs FROM texts WHERE {chosen}",
+            [_to_json(ids)],
+        )
+        for table in ("texts", "term_vectors", "documents"):
+            self._db.table(table).delete_where(chosen, [_to_json(ids)])
+
+    def _records(self, table: str, run_id: str) -> list[Any]:
+        rows = self._db.execute(
+            f"SELECT record FROM {table} WHERE run = ? ORDER BY rowid", [run_id]
+        )
+        return [json.loads(record) for (record,) in rows]
+
+    def _match(self, phrase: str) -> str:
+        """FTS5 stems English only, so a word is widened to its stored forms instead."""
+        forms = {phrase}
+        if len(words := words_of(phrase)) == 1 and " " not in phrase:
+            for (language,) in self._db.execute("SELECT DISTINCT language FROM documents"):
+                sql = "SELECT spelling FROM words WHERE term = ? AND language = ?"
+                rows = self._db.execute(sql, [*self.stems(words, language), language])
+                forms.update(spelling for (spelling,) in rows)
+            forms |= {f"{form}s" for form in forms if form.isupper()}
+        quoted = ('"' + form.replace('"', '""') + '"' for form in sorted(forms))
+        return f"({' OR '.join(quoted)})"
+
+
+def _row(reference: Reference) -> list[Any]:
+    row = list(attrgetter(*_FIELDS)(reference))
+    for position in _LISTS:
+        row[position] = _to_json(row[position]) if row[position] else None
+    return row
+
+
+def _reference(row: Sequence[Any]) -> Reference:
+    values = list(row)
+    for position in _LISTS:
+        values[position] = tuple(json.loads(values[position])) if values[position] else ()
+    return Reference(*values)

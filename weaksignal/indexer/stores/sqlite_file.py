@@ -1,0 +1,118 @@
+"""The SQLite file: its schema, its format version, and what its errors mean."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from weaksignal.errors import StoreError
+from weaksignal.indexer.stores import FORMAT_VERSION
+
+APPLICATION_ID = int.from_bytes(b"wsig")
+# Another command's write lasts seconds at most.
+BUSY_SECONDS = 60
+
+SCHEMA = """
+CREATE TABLE documents (
+    number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, title TEXT, url TEXT, date TEXT,
+    language TEXT, site TEXT, source TEXT, authors TEXT, institutions TEXT, query TEXT,
+    origin TEXT, collected TEXT, digest TEXT NOT NULL
+);
+CREATE TABLE texts (number INTEGER PRIMARY KEY, title TEXT, paragraphs TEXT NOT NULL);
+CREATE VIEW sentences AS
+    SELECT documents.id AS document, paragraph.key AS paragraph, sentence.key AS position,
+        sentence.value AS text
+    FROM documents JOIN texts USING (number), json_each(texts.paragraphs) AS paragraph,
+        json_each(paragraph.value) AS sentence;
+CREATE TABLE words (id INTEGER PRIMARY KEY, language TEXT, spelling TEXT, term TEXT);
+CREATE TABLE term_vectors (number INTEGER PRIMARY KEY, outline BLOB, words BLOB);
+CREATE VIRTUAL TABLE texts_fts USING fts5 (
+    title, paragraphs, content=texts, content_rowid=number,
+    tokenize='unicode61 remove_diacritics 2'
+);
+CREATE TABLE runs (id TEXT PRIMARY KEY, name TEXT, created TEXT, record TEXT, left_out TEXT);
+CREATE TABLE patterns (
+    run TEXT REFERENCES runs, id TEXT, class TEXT, name TEXT, share REAL, record TEXT,
+    PRIMARY KEY (run, id)
+);
+CREATE TABLE assignments (
+    run TEXT REFERENCES runs, signal TEXT, document TEXT, impact REAL, evidence TEXT, record TEXT
+);
+CREATE INDEX assignments_run ON assignments (run, signal);
+CREATE TABLE shelves (shelf TEXT, key TEXT, value TEXT, PRIMARY KEY (shelf, key))
+"""
+
+_NOT_OURS = "is not a weaksignal store. It was left as it is; choose another path with --store"
+_CAUSES = {
+    "SQLITE_NOTADB": _NOT_OURS,
+    "SQLITE_BUSY": "is being written by another command. Try again when that has finished",
+    "SQLITE_FULL": "cannot grow, because the disk is full. Free some space and run this again",
+    "SQLITE_IOERR": "cannot be written: the disk is full or failing. Check it and run this again",
+    "SQLITE_READONLY": "is read-only. Make it and its folder writable, or work on a copy",
+    "SQLITE_CANTOPEN": "cannot be opened. Check that it is a file and its folder is writable",
+    "SQLITE_CORRUPT": "is damaged. Restore a backup, or index the sources into a new store",
+}
+
+
+@contextmanager
+def open_database(location: str, *, create: bool) -> Iterator[Database]:
+    path = Path(location).expanduser()
+    if not path.exists():
+        if not create:
+            raise StoreError(
+                f"There is no store at {location}. Run `weaksignal scan FOLDER` first, "
+                "or name the store with --store."
+            )
+        path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with closing(sqlite3.connect(_uri(path), uri=True, timeout=BUSY_SECONDS)) as connection:
+            database = Database(connection, execute_plugins=False)
+            _check_or_create(database, location)
+            # With a write-ahead log this is still safe against a crash or a power cut.
+            database.execute("PRAGMA synchronous = NORMAL")
+            yield database
+    except sqlite3.Error as error:
+        code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+        if code not in _CAUSES:
+            raise
+        raise StoreError(f"{location} {_CAUSES[code]}.") from error
+
+
+@contextmanager
+def transaction(database: Database, mode: str = "IMMEDIATE") -> Iterator[None]:
+    """Writers take the lock at the start: one that upgrades later fails without waiting."""
+    database.execute(f"BEGIN {mode}")
+    with database.conn:
+        yield
+
+
+def _uri(path: Path) -> str:
+    # A reader needs files beside the store. Where it cannot make them, no writer can either.
+    frozen = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
+    return path.absolute().as_uri() + ("?immutable=1" if frozen and path.exists() else "")
+
+
+def _check_or_create(database: Database, location: str) -> None:
+    def pragma(name: str) -> int:
+        return int(database.execute(f"PRAGMA {name}").fetchone()[0])
+
+    def is_blank() -> bool:
+        return pragma("schema_version") == 0 and pragma("application_id") == 0
+
+    if is_blank():
+        with transaction(database):
+            if is_blank():  # another command may have been quicker
+                for statement in SCHEMA.split(";"):
+                    database.execute(statement)
+                database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+    if pragma("application_id") != APPLICATION_ID:
+        raise StoreError(f"{location} {_NOT_OURS}.")
+    if (version := pragma("user_version")) > FORMAT_VERSION:
+        raise StoreError(
+            f"{location} has format {version}, and this version reads up to {FORMAT_VERSION}. "
+            "Upgrade weaksignal to open it."
+        )

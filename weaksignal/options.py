@@ -1,0 +1,65 @@
+"""The options that commands share, and the study that they describe."""
+
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from weaksignal.errors import SettingsError
+
+if TYPE_CHECKING:
+    from weaksignal.settings import Study
+
+STUDY_FILE = Path("study.toml")
+
+Sources = Annotated[
+    list[str] | None,
+    Argument(metavar="[SOURCE]...", help="Files or folders. Default: those in study.toml."),
+]
+Signal = Annotated[str, Argument(metavar="SIGNAL", help="A signal's id, such as s3.")]
+Store = Annotated[str | None, Option(metavar="PATH", help="The store. Default: study.db.")]
+Config = Annotated[
+    Path | None, Option(metavar="FILE", help="The study file. Default: study.toml, if it exists.")
+]
+Name = Annotated[
+    str | None,
+    Option("--as", metavar="NAME", help="Which of the study's hypotheses. Default: main."),
+]
+Hypothesis = Annotated[
+    str | None, Option(metavar="TEXT", help="What you expect to happen. Default: scan everything.")
+]
+Method = Annotated[str | None, Option(metavar="NAME", help="paper")]
+Settings = Annotated[
+    list[str] | None,
+    Option(
+        "--set", metavar="KEY=VALUE", help="Any setting of study.toml, as in analysis.k_max=30."
+    ),
+]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+
+_SETTING_OF = {
+    "store": "store",
+    "name": "name",
+    "hypothesis": "hypothesis",
+    "method": "analysis.method",
+}
+
+
+def study_from(config: Path | None, settings: Sequence[str] | None = None, **given: Any) -> "Study":
+    from weaksignal.settings import Study
+
+    overrides = dict(map(_setting, settings or ()))
+    overrides |= {_SETTING_OF[name]: value for name, value in given.items() if value is not None}
+    return Study.load(config or (STUDY_FILE if STUDY_FILE.exists() else None), overrides)
+
+
+def _setting(assignment: str) -> tuple[str, Any]:
+    key, equals, value = (part.strip() for part in assignment.partition("="))
+    if not equals:
+        raise SettingsError(f'--set needs KEY=VALUE, as in analysis.k_max=30, not "{assignment}".')
+    try:
+        return key, tomllib.loads(f"value = {value}")["value"]
+    except tomllib.TOMLDecodeError:
+        return key, value  # a string, typed without quotes

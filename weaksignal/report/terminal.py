@@ -1,0 +1,150 @@
+"""Runs, signals and lists, as an analyst reads them in a terminal."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from weaksignal.documents import Reference, Skip
+from weaksignal.records import (
+    Hit,
+    Indexed,
+    Pattern,
+    Run,
+    RunSummary,
+    Slice,
+    SourceCount,
+)
+from weaksignal.report.console import say, table, text, warn
+
+_SKIPS_NAMED = 5
+
+
+def warn_of(indexed: Indexed) -> None:
+    for skip in indexed.skipped[:_SKIPS_NAMED]:
+        warn(f"Skipped {short(skip.place)}: {skip.reason}" + (skip.detail and f" ({skip.detail})"))
+    if (more := len(indexed.skipped) - _SKIPS_NAMED) > 0:
+        warn(f"...and {more:,} more. See `weaksignal list skipped`.")
+    for message in indexed.warnings:
+        warn(message)
+
+
+def print_indexed(indexed: Indexed) -> None:
+    skipped = _counted("skipped", Counter(skip.reason for skip in indexed.skipped))
+    say(
+        f"Indexed: {indexed.added:,} added, {indexed.updated:,} updated, "
+        f"{indexed.unchanged:,} unchanged" + (skipped and f", {skipped}")
+    )
+
+
+def print_run(run: Run) -> None:
+    funnel = run.funnel
+    steps = [
+        f"{funnel.read:,} read",
+        _counted("skipped", funnel.skipped),
+        f"{funnel.relevant:,} relevant" if run.hypothesis else "",
+        f"{funnel.analysed:,} analysed",
+    ]
+    say("Documents: " + " > ".join(filter(None, steps)))
+    if funnel.left_out:
+        say(f"Of those stored, {_counted('left out', funnel.left_out)}")
+    for number, statement in enumerate(run.statements, 1):
+        say(f"Statement {number}: {statement}")
+    say(f"k = {run.k}, of {run.sweep[0].k} to {run.sweep[-1].k} tried (method: {run.method})", "")
+    for note in run.notes:
+        say(note, "", style="yellow")
+    if not run.of_class("weak"):
+        say("No weak signals.", "", style="bold")
+    print_patterns(run, run.of_class("weak", "strong"))
+    others: dict[str, int] = {
+        kind: count for kind, count in run.classes.items() if kind not in ("weak", "strong")
+    }
+    if others:
+        say("", f"{_counted('other patterns', others)}: `weaksignal list signals`", style="dim")
+    if run.patterns:
+        say(f"Evidence: `weaksignal show {run.patterns[0].id}`", style="dim")
+
+
+def print_patterns(run: Run, patterns: Sequence[Pattern]) -> None:
+    columns = {
+        "Id": [pattern.id for pattern in patterns],
+        "Class": [pattern.signal_class for pattern in patterns],
+        ">Share": [f"{pattern.share:.1%}" for pattern in patterns],
+        ">Docs": [str(len(pattern.documents)) for pattern in patterns],
+        "Bears on": [", ".join(map(str, pattern.statements)) or "-" for pattern in patterns],
+        "Terms": [", ".join(pattern.terms[:6]) for pattern in patterns],
+    }
+    if not run.hypothesis:
+        del columns["Bears on"]
+    if patterns:
+        say(table(list(columns), zip(*columns.values(), strict=True)))
+
+
+def print_signal(run: Run, pattern: Pattern) -> None:
+    say(f"{pattern.id}  {pattern.name}", style="bold")
+    say(
+        f"{pattern.signal_class}: {len(pattern.documents):,} of {run.documents:,} documents "
+        f"({pattern.share:.1%})",
+        f"Terms: {', '.join(pattern.terms)}",
+    )
+    for number in pattern.statements:
+        say(f"Bears on statement {number}: {run.statements[number - 1]}")
+    if pattern.related is False:
+        say("Bears on no statement of the hypothesis.")
+    say("", text("Evidence", "bold"))
+    for assignment in pattern.evidence:
+        say(f'"{assignment.evidence}"')
+        say(f"  {citation(assignment.document)}, impact {assignment.impact:.2f}", "", style="dim")
+    _print_profile("Language", pattern.languages)
+    _print_profile("Source", pattern.sources)
+
+
+def print_hits(hits: Sequence[Hit]) -> None:
+    if not hits:
+        say("No document matches.")
+    for hit in hits:
+        say(citation(hit.document), style="bold")
+        say(f"  {hit.sentence}")
+        for tag in hit.signals:
+            say(f"  {tag.id} ({tag.signal_class}): {tag.name}", style="cyan")
+        say("")
+
+
+def print_runs(runs: Sequence[RunSummary]) -> None:
+    rows = (
+        [r.created[:19], r.name, r.method, r.documents, r.k, r.classes.get("weak", 0), r.hypothesis]
+        for r in runs
+    )
+    say(table(["Created (UTC)", "Name", "Method", ">Docs", ">k", ">Weak", "Hypothesis"], rows))
+
+
+def print_sources(sources: Sequence[SourceCount]) -> None:
+    for row in sources:
+        say(f"{row.documents:>7,}  {short(row.source)}")
+
+
+def print_skipped(skipped: Sequence[Skip]) -> None:
+    lines = (f"{short(s.place)}: {s.reason}" + (s.detail and f" ({s.detail})") for s in skipped)
+    say("\n".join(lines) or "Nothing was skipped.")
+
+
+def citation(about: Reference) -> str:
+    parts = [about.title, about.source, about.date, about.url or short(about.id)]
+    return " | ".join(filter(None, parts))
+
+
+def short(place: str) -> str:
+    """Paths under the working folder are shown from there."""
+    return place.removeprefix(str(Path.cwd() / "_")[:-1])
+
+
+def _print_profile(title: str, slices: Sequence[Slice]) -> None:
+    rows = (
+        [part.value, part.documents, f"{part.share:.1%}", f"{part.overall:.1%}", part.deviation]
+        for part in slices
+    )
+    say(table([title, ">Docs", ">Of signal", ">Of collection", ""], rows), "")
+
+
+def _counted(what: str, reasons: Mapping[str, int]) -> str:
+    parts = ", ".join(f"{count:,} {reason}" for reason, count in reasons.items())
+    return parts and f"{sum(reasons.values()):,} {what} ({parts})"

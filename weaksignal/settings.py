@@ -1,0 +1,139 @@
+"""A study's settings: the same names in Python and in study.toml."""
+
+import difflib
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from weaksignal.errors import SettingsError
+
+Fraction = Annotated[float, Field(gt=0, le=1)]
+# Names become parts of index names, where "-" separates the parts.
+Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_]{0,39}$")]
+Language = Annotated[str, Field(pattern=r"^[a-z]{2}$")]
+Location = Annotated[
+    str, BeforeValidator(lambda path: str(path) if isinstance(path, Path) else path)
+]
+
+
+def is_url(location: str) -> bool:
+    return location.lower().startswith(("http://", "https://"))
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, validate_by_name=True)
+
+
+class Analysis(Section):
+    method: Literal["paper"] = "paper"
+    weak_from: Fraction = 0.02
+    strong_from: Fraction = 0.06
+    known_from: Fraction = 0.10
+    impact_cut: Fraction | None = None
+    term_cut: Fraction = 0.4
+    sentence_cut: Annotated[float, Field(ge=0, le=1)] | None = None
+    related_cut: Fraction | None = None
+    min_term_documents: Annotated[int, Field(ge=1)] = 3
+    max_term_share: Fraction = 0.5
+    k_min: Annotated[int, Field(ge=2, le=500)] | None = None
+    k_max: Annotated[int, Field(ge=2, le=500)] | None = None
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if not self.weak_from < self.strong_from <= self.known_from:
+            raise ValueError("weak_from, strong_from and known_from must rise in that order")
+        if self.k_min and self.k_max and self.k_min > self.k_max:
+            raise ValueError("k_min must not be above k_max")
+        return self
+
+
+class Input(Section):
+    date_order: Literal["DMY", "MDY"] | None = None
+
+
+class Study(Section):
+    """What to study, where to keep it, and how. Every field is optional."""
+
+    hypothesis: Annotated[str, Field(max_length=100_000)] | None = None
+    sources: list[Location] = []
+    exclude: list[str] = []
+    store: Annotated[Location, Field(min_length=1)] = "study.db"
+    name: Name = "main"
+    language: Language = "en"
+    stop_words: list[str] = []
+    analysis: Analysis = Analysis()
+    input: Input = Input()
+
+    @field_validator("hypothesis")
+    @classmethod
+    def _blank_is_none(cls, text: str | None) -> str | None:
+        return (text or "").strip() or None
+
+    @classmethod
+    def load(cls, path: str | Path | None = None, overrides: Mapping[str, Any] = {}) -> Self:
+        """Read a study.toml, if given, then apply overrides such as `{"analysis.k_max": 30}`."""
+        values = _read(Path(path)) if path else {}
+        for key, value in overrides.items():
+            *sections, name = key.split(".")
+            table = values
+            for section in sections:
+                table = table.setdefault(section, {})
+                if not isinstance(table, dict):
+                    raise SettingsError(f"Setting {key}: {section} is not a section.")
+            table[name] = value
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            raise SettingsError(_explain(error)) from error
+
+
+def _read(path: Path) -> dict[str, Any]:
+    from weaksignal.indexer.readers.decoding import read_text
+
+    try:
+        values = tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise SettingsError(f"{path} is not valid TOML: {error}.") from error
+
+    def beside_file(location: Any) -> Any:
+        is_path = isinstance(location, str) and location and not is_url(location)
+        return str(path.parent / Path(location).expanduser()) if is_path else location
+
+    values["store"] = beside_file(values.get("store", Study().store))
+    if isinstance(values.get("sources"), list):
+        values["sources"] = [beside_file(source) for source in values["sources"]]
+    return values
+
+
+def setting_names() -> list[str]:
+    return [
+        name
+        for key, default in Study()
+        for name in (
+            [f"{key}.{inner}" for inner, _ in default] if isinstance(default, Section) else [key]
+        )
+    ]
+
+
+def _explain(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    key = ".".join(map(str, problem["loc"]))
+    if problem["type"] == "extra_forbidden":
+        names = setting_names()
+        last = str(problem["loc"][-1]).lower()
+        close = [name for name in names if name.split(".")[-1] == last]
+        close += difflib.get_close_matches(key, names, n=1)
+        hint = f"Did you mean {close[0]}?" if close else "`weaksignal init` lists them all."
+        return f"There is no setting {key}. {hint}"
+    return f"Setting {key}: {problem['msg'].removeprefix('Value error, ')}."
