@@ -1,6 +1,7 @@
 """The command line: parse, call the library, print."""
 
 import sys
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
@@ -27,6 +28,8 @@ app = typer.Typer(
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    if not sys.warnoptions:
+        warnings.simplefilter("ignore")  # those of libraries mean nothing to an analyst
     try:
         app(prog_name="weaksignal")
     except (WeakSignalError, OSError) as error:

@@ -15,8 +15,8 @@ _NAME_CHARACTERS = 44
 _SAMPLE_DOCUMENTS, _SAMPLE_WORDS = 150, 2000
 # A phrase grows by a word when this part of the documents that use it write it so...
 _DOCUMENT_SHARE = 0.45
-# ...and this part of its uses.
-_USE_SHARE = 0.3
+# ...and this part of its uses, by its length so far: few real terms have four words.
+_USE_SHARES = {1: 0.3, 2: 0.5, 3: 0.8}
 
 
 class Sample:
@@ -40,8 +40,10 @@ class Sample:
             if term in used or not len(starts):
                 continue
             starts, length = self._grow(starts)
-            used.update(self._columns[starts[0] : starts[0] + length].tolist())
-            phrases.append(self._spelling(starts, length))
+            own = set(self._columns[starts[0] : starts[0] + length].tolist())
+            if len(own & used) < 2:
+                phrases.append(self._spelling(starts, length))
+                used |= own
             if len(phrases) == count:
                 break
         return phrases
@@ -53,7 +55,7 @@ class Sample:
             right = starts[self._commonest(starts + length)]
             longer = max(left, right, key=self._documents)
             needed = max(_DOCUMENT_SHARE * self._documents(starts), limits.PATTERN_DOCUMENTS)
-            if self._documents(longer) < needed or len(longer) < _USE_SHARE * len(starts):
+            if self._documents(longer) < needed or len(longer) < _USE_SHARES[length] * len(starts):
                 break
             starts, length = longer, length + 1
         return starts, length

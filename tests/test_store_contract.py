@@ -1,0 +1,178 @@
+"""What every store must do, seen through the public functions."""
+
+import random
+
+import pytest
+from made_up import WEAK, best_match, collection, vocabulary, write_lines
+
+import weaksignal
+from weaksignal import Analysis
+from weaksignal.errors import StoreError
+from weaksignal.indexer.stores import open_store
+
+NOTES = [
+    {"id": "n1", "title": "Own plant", "text": "It is new. The generators use zeolite beds.",
+     "url": "https://www.a.example/1", "lang": "en", "date": "2024-05"},
+    {"id": "n2", "text": "A generator with Li-ion cells cuts CO2. Beds of zeolite help.",
+     "url": "https://b.example/2", "lang": "en"},
+    {"id": "n3", "text": "Die Anlagen nutzen Zeolith.", "url": "https://b.example/3", "lang": "de"},
+    {"id": "n4", "text": "Szpitale kupują generatory tlenu.", "lang": "pl", "authors": ["A", "B"]},
+]  # fmt: skip
+
+
+@pytest.fixture
+def study(any_store):
+    return any_store
+
+
+@pytest.fixture
+def notes(study, tmp_path):
+    weaksignal.index(study, write_lines(tmp_path / "notes.jsonl", NOTES))
+    return tmp_path / "notes.jsonl"
+
+
+def found(study, query="", **filters):
+    return sorted(hit.document.id for hit in weaksignal.search(study, query, **filters))
+
+
+def changed(study, **fields):
+    return study.model_copy(update=fields)
+
+
+def test_documents_come_back_whole_and_in_the_order_asked(study, notes):
+    with open_store(study) as store:
+        fourth, first = store.documents(["n4", "missing", "n1"])
+    assert first.sentences == ["Own plant", "It is new.", "The generators use zeolite beds."]
+    assert (first.reference.date, first.reference.source) == ("2024-05", "a.example")
+    assert (fourth.reference.authors, fourth.reference.source) == (("A", "B"), "A")
+
+
+def test_indexing_twice_adds_nothing_and_a_change_replaces(study, notes):
+    again = weaksignal.index(study, notes)
+    assert (again.added, again.updated, again.unchanged) == (0, 0, 4)
+    write_lines(notes, [NOTES[0] | {"text": "Only membranes now."}, *NOTES[1:]])
+    again = weaksignal.index(study, notes)
+    assert (again.added, again.updated, again.unchanged) == (0, 1, 3)
+    assert found(study, "membranes") == ["n1"]
+    assert found(study, "zeolite") == ["n2"]
+    with open_store(study) as store, store.corpus() as corpus:
+        every = corpus.sentences.document >= 0
+        assert corpus.sentence_counts(every).sum() == corpus.counts.sum()
+
+
+def test_term_vectors_count_the_stems_of_each_sentence(study, notes):
+    with open_store(study) as store, store.corpus() as corpus:
+        row = [entry.reference.id for entry in corpus.entries].index("n2")
+        sentences = corpus.sentence_counts(corpus.sentences.document >= 0)
+        first = sentences[[corpus.sentences.starts[row]]]
+        terms = {corpus.words.terms[column] for column in first.indices}
+        assert terms == {"generat", "li-ion", "cell", "cut", "co2"}
+        assert (corpus.sentences.by_document(sentences) != corpus.counts).nnz == 0
+        assert (corpus.words.sentence_counts != sentences).nnz == 0
+
+
+@pytest.mark.parametrize(
+    ("query", "filters", "ids"),
+    [
+        ("generators", {"language": "en"}, ["n1", "n2"]),
+        ("GENERATOR zeolite -cells", {}, ["n1"]),
+        ('"zeolite beds"', {}, ["n1"]),
+        ("Li-ion CO2", {}, ["n2"]),
+        ("plant", {}, ["n1"]),
+        ("Anlage", {}, ["n3"]),
+        ("tlen", {}, ["n4"]),
+        ("", {"source": "B.example"}, ["n2", "n3"]),
+        ("", {"source": "a"}, ["n4"]),
+        ("", {"language": "German"}, ["n3"]),
+        ('zeolite* AND (beds" ^ \\', {}, ["n1", "n2"]),
+        ("title:plant NEAR(x) '; DROP TABLE documents", {}, []),
+    ],
+)
+def test_search(study, notes, query, filters, ids):
+    assert found(study, query, **filters) == ids
+
+
+def test_remove_by_id_source_or_file(study, notes):
+    assert weaksignal.remove(study, "n1") == ["n1"]
+    assert weaksignal.remove(study, "b.example") == ["n2", "n3"]
+    assert found(study, "zeolite") == []
+    assert weaksignal.remove(study, notes) == ["n4"]
+    assert weaksignal.list_sources(study) == []
+
+
+def test_odd_ids_and_text_are_stored_as_they_are(study, tmp_path):
+    ids = ["x" * 2000, "a/b?c#d", "_all", "*", "ü 😀"]
+    records = [{"id": name, "text": f"Zeolite \ud800 \0 number {name[:9]}"} for name in ids]
+    weaksignal.index(study, write_lines(tmp_path / "odd.jsonl", records))
+    assert found(study, "zeolite") == sorted(ids)
+
+
+def test_a_run_is_stored_whole_and_tags_the_search(study, source, records):
+    run = weaksignal.scan(study, source).run
+    assert weaksignal.latest_run(study) == run
+    assert max(best_match(run.of_class("weak"), theme, records) for theme in WEAK) > 0.9
+
+    signal = run.of_class("weak")[0]
+    assignments = weaksignal.list_assignments(study, signal.id)
+    assert [row.document.id for row in assignments] == signal.documents
+    texts = {record["id"]: record["text"] for record in records}
+    assert all(row.evidence in texts[row.document.id] for row in assignments)
+    assert found(study, signal=signal.id, limit=100) == sorted(signal.documents)
+    weak = {document for pattern in run.of_class("weak") for document in pattern.documents}
+    assert set(found(study, signal_class="weak", limit=400)) == weak
+    hit = weaksignal.search(study, signal.terms[0], signal=signal.id)[0]
+    assert signal.terms[0] in hit.sentence
+    assert signal.id in [tag.id for tag in hit.signals]
+
+
+def test_each_hypothesis_has_its_own_latest_run(study, source):
+    first = weaksignal.scan(study, source).run
+    other = weaksignal.analyze(changed(study, name="other", analysis=Analysis(method="paper")))
+    second = weaksignal.analyze(study)
+    assert [run.id for run in weaksignal.list_runs(study)] == [first.id, other.id, second.id]
+    assert weaksignal.latest_run(study) == second
+    assert weaksignal.latest_run(changed(study, name="other")) == other
+    with open_store(study) as store:
+        assert store.run(first.id) == first
+        assert store.details(first.id).assignments
+
+
+def test_added_stop_words_need_no_new_index(study, source):
+    word = weaksignal.scan(study, source).run.patterns[0].terms[0]
+    run = weaksignal.analyze(changed(study, stop_words=[word.upper() + "S"]))
+    assert word not in [term for pattern in run.patterns for term in pattern.terms]
+
+
+def test_skips_are_kept_until_their_file_is_mended(study, notes):
+    clean = notes.read_text()
+    notes.write_text(clean + "{broken\n")
+    weaksignal.index(study, notes)
+    assert [(s.place, s.reason) for s in weaksignal.list_skipped(study)] == [
+        (f"{notes}:5", "broken JSON")
+    ]
+    notes.write_text(clean)
+    weaksignal.index(study, notes)
+    assert weaksignal.list_skipped(study) == []
+
+
+def test_reading_a_study_that_does_not_exist_says_so(study):
+    with pytest.raises(StoreError, match="weaksignal scan"):
+        weaksignal.list_runs(study)
+
+
+@pytest.mark.parametrize("method", ["paper"])
+def test_file_order_and_earlier_contents_do_not_change_the_signals(study, tmp_path, method):
+    records = collection(own=2)
+    study = changed(
+        study, analysis=Analysis(method=method), hypothesis=" ".join(vocabulary("common"))
+    )
+    first = weaksignal.scan(study, write_lines(tmp_path / "all.jsonl", records)).run
+    weaksignal.remove(study, tmp_path / "all.jsonl")
+    random.Random(1).shuffle(records)
+    weaksignal.index(study, write_lines(tmp_path / "b.jsonl", records[:150]))
+    again = weaksignal.scan(study, write_lines(tmp_path / "a.jsonl", records[150:])).run
+
+    def signals(run):
+        return [(p.id, p.signal_class, p.terms, p.documents) for p in run.patterns]
+
+    assert signals(again) == signals(first)

@@ -1,0 +1,90 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sentence_splitter import SentenceSplitter
+
+from weaksignal import limits
+from weaksignal.indexer.analyzers import Analyzer, words_of
+from weaksignal.indexer.cleaning import normalise, paragraphs
+from weaksignal.indexer.sentences import Splitter
+
+
+def terms(text, language="en"):
+    return [stem for stem in Analyzer(language).stems(words_of(normalise(text))) if stem]
+
+
+@pytest.mark.parametrize(
+    "word", ["CO2", "5G", "Li-ion", "COVID-19", "PM2.5", "R&D", "C++", "X-ray", "AI", "H5N1"]
+)
+def test_technical_terms_survive(word):
+    assert terms(f"The {word}, of 2024.") == [word.lower()]
+
+
+def test_forms_of_a_word_are_one_term():
+    assert len(set(terms("Generators generator GENERATOR's"))) == 1
+    assert terms("LLMs and an LLM") == ["llm", "llm"]
+    assert terms("CO₂ ﬁlter cafe\u0301 oxy\xadgen") == terms("CO2 filter café oxygen")
+    assert terms("l’oxygène des hôpitaux", "fr") == terms("oxygène hôpitaux", "fr")
+
+
+def test_addresses_are_not_terms():
+    assert terms("zeolite https://a.example/path www.b.example name@c.example") == ["zeolit"]
+
+
+def test_exponents_are_not_flattened():
+    assert normalise("10⁶ m²") == "10⁶ m²"
+
+
+def test_hard_wrapped_text_gives_whole_sentences():
+    text = (
+        "Overview\n"
+        "The hospital now makes its own oxygen by pressure swing adsorp-\n"
+        "tion, and has cancelled the contract that it had signed with\n"
+        "Example Gases.\n"
+        "- first point\n"
+        "- second point\n"
+        "> Is that really cheaper than having cylinders brought in by\n"
+        "> truck?\n"
+    )
+    assert paragraphs(text) == [
+        "Overview",
+        "The hospital now makes its own oxygen by pressure swing adsorption, and has cancelled "
+        "the contract that it had signed with Example Gases.",
+        "- first point",
+        "- second point",
+        "Is that really cheaper than having cylinders brought in by truck?",
+    ]
+
+
+def test_a_compound_broken_at_its_own_hyphen_keeps_it():
+    assert paragraphs("on-site or on-\nsite") == ["on-site or on-site"]
+
+
+WORDS = ["Dr.", "e.g.", "No.", "5", "U.S.", "air.", "Air", "air", "Why?", "so!", '"Yes."', "(See"]
+WORDS += ["it.)", "Über", "wait...", "3.5", "Fig.", "“Quoted", "end.”", "A."]
+
+
+@given(st.lists(st.sampled_from(WORDS), min_size=1, max_size=30), st.sampled_from(["en", "de"]))
+def test_splitting_agrees_with_the_library_on_whole_paragraphs(words, language):
+    paragraph = " ".join(words)
+    assert Splitter(language).split(paragraph) == SentenceSplitter(language).split(paragraph)
+
+
+@given(st.text())
+def test_no_character_is_lost_in_splitting(text):
+    for paragraph in paragraphs(text):
+        sentences = Splitter("en").split(paragraph)
+        assert all(sentences)
+        assert "".join(sentences).replace(" ", "") == paragraph.replace(" ", "")
+
+
+@pytest.mark.parametrize(
+    "paragraph", ["Contents " + "." * 200_000 + " Page", "Some words here. " * 50_000, "x" * 10**6]
+)
+def test_text_that_stalls_the_library_is_split(paragraph):
+    assert max(map(len, Splitter("en").split(paragraph))) <= limits.SENTENCE_CHARACTERS
+
+
+def test_a_language_with_no_splitter_or_stemmer_works():
+    assert Splitter("zh").split("氧气很重要。医院需要它。") == ["氧气很重要。", "医院需要它。"]
+    assert terms("氧气", "zh") == ["氧气"]
