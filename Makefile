@@ -1,10 +1,25 @@
 PYTHON ?= python3
+COMPOSE ?= docker compose
+CLUSTER ?= http://localhost:9200
+KIBANA ?= http://localhost:5601
 DEMO = --config examples/oxygen/study.toml
 
-.PHONY: demo test lint
+.PHONY: demo dashboard test lint
 
 demo: .venv/installed
 	.venv/bin/weaksignal scan $(DEMO)
+
+dashboard: .venv/installed .env
+	$(COMPOSE) up --detach --wait kibana
+	set -a && . ./.env && \
+	.venv/bin/weaksignal scan $(DEMO) --store $(CLUSTER) --study demo && \
+	.venv/bin/weaksignal kibana --url $(KIBANA) --study demo
+	@echo 'Log in as "elastic", with the WEAKSIGNAL_PASSWORD in .env.'
+
+.env:
+	umask 077 && $(PYTHON) -c 'import secrets, sys; \
+	print(*(f"{name}=s{secrets.token_hex(24)}" for name in sys.argv[1:]), sep="\n")' \
+	WEAKSIGNAL_PASSWORD KIBANA_PASSWORD KIBANA_ENCRYPTION_KEY SEARXNG_SECRET > $@
 
 test: .venv-dev/installed
 	.venv-dev/bin/pytest

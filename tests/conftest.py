@@ -1,11 +1,15 @@
 import io
+import os
+import secrets
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from json import loads
 
+import httpx
 import pytest
 from hypothesis import settings
+from loopback import as_elasticsearch, serve
 from made_up import collection, write_lines
 
 from weaksignal import Study
@@ -73,6 +77,37 @@ def cli(monkeypatch):
     return run
 
 
-@pytest.fixture(params=["sqlite"])
+def unavailable(reason):
+    """In CI nothing may be skipped."""
+    (pytest.fail if os.environ.get("WEAKSIGNAL_TEST_EVERYTHING") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def server():
+    url = os.environ.get("WEAKSIGNAL_TEST_CLUSTER")
+    if not url:
+        unavailable("needs a search server: set WEAKSIGNAL_TEST_CLUSTER to its URL")
+    with httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
+        yield client
+
+
+@pytest.fixture
+def cluster_study(server):
+    name = f"test_{secrets.token_hex(4)}"
+    url = str(server.base_url).rstrip("/")
+    yield Study(store=url, cluster={"study": name, "replicas": 0, "retry_seconds": 2})
+    for index in server.get(f"/weaksignal-{name}*/_alias").json():
+        server.delete(f"/{index}")
+
+
+@pytest.fixture(params=["sqlite", "opensearch-py", "elasticsearch-py"])
 def any_store(request, tmp_path):
-    return Study(store=tmp_path / "study.db")
+    if request.param == "sqlite":
+        yield Study(store=tmp_path / "study.db")
+        return
+    study = request.getfixturevalue("cluster_study")
+    if request.param == "opensearch-py":
+        yield study
+        return
+    with serve(as_elasticsearch(study.store)) as proxy:
+        yield study.model_copy(update={"store": proxy})

@@ -176,3 +176,44 @@ def test_file_order_and_earlier_contents_do_not_change_the_signals(study, tmp_pa
         return [(p.id, p.signal_class, p.terms, p.documents) for p in run.patterns]
 
     assert signals(again) == signals(first)
+
+
+def test_reindex_keeps_the_study(study, source):
+    run = weaksignal.scan(study, source).run
+    before = found(study, signal="s1", limit=100)
+    assert weaksignal.reindex(study).documents == 400
+    assert weaksignal.latest_run(study) == run
+    assert found(study, run.patterns[0].terms[0]) != []
+    assert found(study, signal="s1", limit=100) == before
+    assert weaksignal.index(study, source).unchanged == 400
+
+
+def test_a_study_is_copied_whole_either_way(study, source, notes, tmp_path):
+    notes.write_text(notes.read_text() + "{broken\n")
+    weaksignal.scan(study, source, notes)
+    weaksignal.analyze(changed(study, name="other"))
+    weaksignal.analyze(study)
+    copy = changed(study, store=str(tmp_path / "copy.db"))
+    for _ in range(2):
+        weaksignal.reindex(study, copy.store)
+    back = changed(
+        study, cluster=study.cluster.model_copy(update={"study": study.cluster.study + "_b"})
+    )
+    back = changed(back, store=study.store.replace("study.db", "back.db"))
+    weaksignal.reindex(changed(back, store=copy.store), back.store)
+
+    def contents(own):
+        with open_store(own) as store:
+            documents = list(store.documents(sorted(about.id for about in store.references())))
+            runs = [(store.run(run.id), store.details(run.id)) for run in store.runs()]
+            return documents, runs, store.latest_run("other"), weaksignal.list_skipped(own)
+
+    assert contents(study) == contents(copy) == contents(back)
+
+
+def test_a_copy_never_overwrites_another_study(study, source, notes, tmp_path):
+    other = changed(study, store=str(tmp_path / "other.db"))
+    weaksignal.index(other, source)
+    with pytest.raises(StoreError, match="another study"):
+        weaksignal.reindex(other, study.store)
+    assert len(found(study)) == 4

@@ -21,8 +21,11 @@ if TYPE_CHECKING:
     from weaksignal.jobs.browsing import list_skipped as list_skipped
     from weaksignal.jobs.browsing import list_sources as list_sources
     from weaksignal.jobs.browsing import show as show
+    from weaksignal.jobs.dashboards import install_kibana as install_kibana
+    from weaksignal.jobs.dashboards import kibana_objects as kibana_objects
     from weaksignal.jobs.indexing import index as index
     from weaksignal.jobs.indexing import remove as remove
+    from weaksignal.jobs.reindexing import reindex as reindex
     from weaksignal.jobs.searching import search as search
     from weaksignal.jobs.starting import init as init
     from weaksignal.records import Assignment as Assignment
@@ -40,6 +43,8 @@ else:
         "jobs.indexing": "index remove",
         "jobs.searching": "search",
         "jobs.starting": "init",
+        "jobs.reindexing": "reindex",
+        "jobs.dashboards": "install_kibana kibana_objects",
         "records": "Assignment Pattern Run",
         "settings": "Analysis Study",
     }

@@ -69,6 +69,7 @@ def scan(
     method: options.Method = None,
     name: options.Name = None,
     store: options.Store = None,
+    study_name: options.StudyName = None,
     config: options.Config = None,
     settings: options.Settings = None,
     as_json: options.Json = False,
@@ -80,7 +81,13 @@ def scan(
     from weaksignal.report import console, terminal
 
     study = study_from(
-        config, settings, store=store, name=name, hypothesis=hypothesis, method=method
+        config,
+        settings,
+        store=store,
+        study=study_name,
+        name=name,
+        hypothesis=hypothesis,
+        method=method,
     )
     with console.progress_bars() as progress:
         indexed = weaksignal.index(study, *sources or (), progress=progress)
@@ -98,6 +105,7 @@ def scan(
 def index(
     sources: options.Sources = None,
     store: options.Store = None,
+    study_name: options.StudyName = None,
     config: options.Config = None,
     settings: options.Settings = None,
     as_json: options.Json = False,
@@ -108,7 +116,7 @@ def index(
     """
     from weaksignal.report import console, terminal
 
-    study = study_from(config, settings, store=store)
+    study = study_from(config, settings, store=store, study=study_name)
     with console.progress_bars() as progress:
         indexed = weaksignal.index(study, *sources or (), progress=progress)
     terminal.warn_of(indexed)
@@ -121,6 +129,7 @@ def analyze(
     method: options.Method = None,
     name: options.Name = None,
     store: options.Store = None,
+    study_name: options.StudyName = None,
     config: options.Config = None,
     settings: options.Settings = None,
     as_json: options.Json = False,
@@ -132,7 +141,13 @@ def analyze(
     from weaksignal.report import console, terminal
 
     study = study_from(
-        config, settings, store=store, name=name, hypothesis=hypothesis, method=method
+        config,
+        settings,
+        store=store,
+        study=study_name,
+        name=name,
+        hypothesis=hypothesis,
+        method=method,
     )
     with console.progress_bars() as progress:
         run = weaksignal.analyze(study, progress=progress)
@@ -147,6 +162,7 @@ def show(
     ] = False,
     name: options.Name = None,
     store: options.Store = None,
+    study_name: options.StudyName = None,
     config: options.Config = None,
     as_json: options.Json = False,
 ) -> None:
@@ -156,7 +172,7 @@ def show(
     """
     from weaksignal.report import terminal
 
-    study = study_from(config, store=store, name=name)
+    study = study_from(config, store=store, study=study_name, name=name)
     pattern = weaksignal.show(study, signal)
     if every:
         pattern = pattern.model_copy(
@@ -182,6 +198,7 @@ def search(
     limit: Annotated[int, Option(help="The most documents to show.")] = 10,
     name: options.Name = None,
     store: options.Store = None,
+    study_name: options.StudyName = None,
     config: options.Config = None,
     as_json: options.Json = False,
 ) -> None:
@@ -192,7 +209,7 @@ def search(
     from weaksignal.report import terminal
 
     hits = weaksignal.search(
-        study_from(config, store=store, name=name),
+        study_from(config, store=store, study=study_name, name=name),
         query,
         signal=signal,
         signal_class=signal_class,
@@ -208,6 +225,7 @@ def list_(
     what: Annotated[Literal["signals", "runs", "sources", "skipped"], Argument()],
     name: options.Name = None,
     store: options.Store = None,
+    study_name: options.StudyName = None,
     config: options.Config = None,
     as_json: options.Json = False,
 ) -> None:
@@ -217,7 +235,7 @@ def list_(
     """
     from weaksignal.report import terminal
 
-    study = study_from(config, store=store, name=name)
+    study = study_from(config, store=store, study=study_name, name=name)
     if what == "signals":
         run = weaksignal.latest_run(study)
         _output(run.patterns, as_json, lambda patterns: terminal.print_patterns(run, patterns))
@@ -235,6 +253,7 @@ def remove(
         list[str], Argument(metavar="NAME...", help="Ids, URLs, sources, sites, files or folders.")
     ],
     store: options.Store = None,
+    study_name: options.StudyName = None,
     config: options.Config = None,
     as_json: options.Json = False,
 ) -> None:
@@ -244,12 +263,62 @@ def remove(
     """
     from weaksignal.report.console import say
 
-    removed = weaksignal.remove(study_from(config, store=store), *names)
+    removed = weaksignal.remove(study_from(config, store=store, study=study_name), *names)
     message = (
         f"Removed {len(removed):,} document(s). Run `weaksignal analyze` to update the signals, "
         "and add to `exclude` in study.toml what must not be indexed again."
     )
     _output({"removed": removed}, as_json, lambda _: say(message))
+
+
+@app.command()
+def reindex(
+    to: Annotated[
+        str | None, Option(metavar="PATH|URL", help="Copy the study there instead.")
+    ] = None,
+    store: options.Store = None,
+    study_name: options.StudyName = None,
+    config: options.Config = None,
+    settings: options.Settings = None,
+    as_json: options.Json = False,
+) -> None:
+    """Rebuild the indices, or copy the study and its runs to another store.
+
+    Example: weaksignal reindex --to http://localhost:9200 --study oxygen
+    """
+    from weaksignal.report import console
+
+    study = study_from(config, settings, store=store, study=study_name)
+    with console.progress_bars() as progress:
+        done = weaksignal.reindex(study, to, progress=progress)
+    message = (
+        f"{'Copied' if to else 'Reindexed'} {done.documents:,} documents and {done.runs} run(s)."
+    )
+    _output(done, as_json, lambda _: console.say(message))
+
+
+@app.command()
+def kibana(
+    url: Annotated[str, Option(help="Kibana's address.")] = "http://localhost:5601",
+    space: Annotated[str | None, Option(metavar="ID", help="A Kibana space.")] = None,
+    output: Annotated[Path | None, Option(metavar="FILE", help="Write NDJSON instead.")] = None,
+    name: options.Name = None,
+    store: options.Store = None,
+    study_name: options.StudyName = None,
+    config: options.Config = None,
+) -> None:
+    """Install the data views, saved searches and dashboard of a study on a cluster.
+
+    Example: weaksignal kibana --url http://localhost:5601 --study oxygen
+    """
+    from weaksignal.report.console import say
+
+    study = study_from(config, store=store, study=study_name, name=name)
+    if output:
+        output.write_text(weaksignal.kibana_objects(study), "utf-8")
+        say(f"Wrote {output}. Import it in Kibana under Stack Management > Saved Objects.")
+    else:
+        say(f"The dashboard is at {weaksignal.install_kibana(study, url, space)}")
 
 
 @app.command()

@@ -20,6 +20,13 @@ class Reference:
     origin: str = ""  # the file or address it was read from
     collected: str | None = None  # the day it was first indexed
 
+    @property
+    def link(self) -> str | None:
+        """The URL, if it is safe to offer as a link."""
+        return (
+            self.url if self.url and self.url.lower().startswith(("http://", "https://")) else None
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class RawDocument:

@@ -19,7 +19,13 @@ Sources = Annotated[
     Argument(metavar="[SOURCE]...", help="Files or folders. Default: those in study.toml."),
 ]
 Signal = Annotated[str, Argument(metavar="SIGNAL", help="A signal's id, such as s3.")]
-Store = Annotated[str | None, Option(metavar="PATH", help="The store. Default: study.db.")]
+Store = Annotated[
+    str | None, Option(metavar="PATH|URL", help="A SQLite file or a cluster. Default: study.db.")
+]
+StudyName = Annotated[
+    str | None,
+    Option("--study", metavar="NAME", help="Which study on a cluster. Default: default."),
+]
 Config = Annotated[
     Path | None, Option(metavar="FILE", help="The study file. Default: study.toml, if it exists.")
 ]
@@ -41,6 +47,7 @@ Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 _SETTING_OF = {
     "store": "store",
+    "study": "cluster.study",
     "name": "name",
     "hypothesis": "hypothesis",
     "method": "analysis.method",

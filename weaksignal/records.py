@@ -113,6 +113,11 @@ class Indexed(Record):
     warnings: list[str]
 
 
+class Reindexed(Record):
+    documents: int
+    runs: int
+
+
 class Scan(Record):
     indexed: Indexed
     run: Run

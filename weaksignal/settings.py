@@ -1,6 +1,7 @@
 """A study's settings: the same names in Python and in study.toml."""
 
 import difflib
+import os
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -31,8 +32,16 @@ def is_url(location: str) -> bool:
     return location.lower().startswith(("http://", "https://"))
 
 
+def secret(variable: str) -> str | None:
+    """A key for an HTTP header. One that is malformed is refused without being repeated."""
+    value = os.environ.get(variable, "").strip()
+    if not (value.isascii() and value.isprintable()):
+        raise SettingsError(f"{variable} holds a character that no key has. Copy the key again.")
+    return value or None
+
+
 class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, validate_by_name=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
 
 
 class Analysis(Section):
@@ -62,6 +71,15 @@ class Input(Section):
     date_order: Literal["DMY", "MDY"] | None = None
 
 
+class Cluster(Section):
+    study: Name = "default"
+    shards: Annotated[int, Field(ge=1, le=1024)] | None = None
+    replicas: Annotated[int, Field(ge=0)] | None = None
+    ca_file: Location | None = None
+    allow_http: bool = False
+    retry_seconds: Annotated[float, Field(ge=0)] = 60
+
+
 class Study(Section):
     """What to study, where to keep it, and how. Every field is optional."""
 
@@ -74,6 +92,7 @@ class Study(Section):
     stop_words: list[str] = []
     analysis: Analysis = Analysis()
     input: Input = Input()
+    cluster: Cluster = Cluster()
 
     @field_validator("hypothesis")
     @classmethod
@@ -113,6 +132,8 @@ def _read(path: Path) -> dict[str, Any]:
     values["store"] = beside_file(values.get("store", Study().store))
     if isinstance(values.get("sources"), list):
         values["sources"] = [beside_file(source) for source in values["sources"]]
+    if isinstance(cluster := values.get("cluster"), dict) and "ca_file" in cluster:
+        cluster["ca_file"] = beside_file(cluster["ca_file"])
     return values
 
 

@@ -16,6 +16,7 @@ from weaksignal.documents import Skip
 from weaksignal.errors import AnalysisError
 from weaksignal.indexer.stores import Store, open_store
 from weaksignal.jobs.indexing import index
+from weaksignal.jobs.publishing import tables_of
 from weaksignal.jobs.shelves import SKIPPED
 from weaksignal.jobs.terms import sentences_of, terms_of
 from weaksignal.progress import Progress, silent
@@ -72,7 +73,8 @@ def analyze(study: Study, *, progress: Progress = silent) -> Run:
             for reason, rows in selection.left_out.items()
             for row in rows.tolist()
         ]
-        store.save_run(run, RunDetails(assignments=assignments, left_out=left_out))
+        details = RunDetails(assignments=assignments, left_out=left_out)
+        store.save_run(run, details, tables_of(store, run, details))
         progress(_STEP, _STEPS, _STEPS)
     return run
 

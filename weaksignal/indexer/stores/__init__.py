@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
 from weaksignal.documents import Document, Reference
+from weaksignal.errors import StoreError
+from weaksignal.progress import Progress
 from weaksignal.records import Run, RunDetails, RunSummary
-from weaksignal.settings import Study
+from weaksignal.settings import Study, is_url
+from weaksignal.tables import Tables
 
 if TYPE_CHECKING:
     from weaksignal.corpus import Corpus
@@ -59,8 +62,14 @@ class Store(Protocol):
     def corpus(self) -> AbstractContextManager["Corpus"]:
         """All documents as arrays, in the order of `Entry.order`."""
 
-    def save_run(self, run: Run, details: RunDetails) -> None:
-        """Make this the latest run of its name, whole or not at all."""
+    def save_run(self, run: Run, details: RunDetails, tables: Tables) -> None:
+        """Store a run and publish its tables, whole or not at all. It becomes the latest."""
+
+    def publish(self, name: str, tables: Tables) -> None:
+        """Replace some tables of one analysis, all at once."""
+
+    def rebuild(self, progress: Progress) -> None:
+        """Analyse the stored documents again, with no gap for readers."""
 
     def runs(self) -> list[RunSummary]:
         """The oldest first."""
@@ -71,7 +80,7 @@ class Store(Protocol):
 
     def details(self, run_id: str) -> RunDetails: ...
 
-    def shelf(self, shelf: str) -> dict[str, Any]:
+    def shelf(self, shelf: str, keys: Sequence[str] | None = None) -> dict[str, Any]:
         """A shelf holds small JSON values by key, such as what was skipped."""
 
     def shelve(self, shelf: str, values: Mapping[str, Any]) -> None:
@@ -81,7 +90,19 @@ class Store(Protocol):
         """The engine and the analyzer, for the run's record."""
 
 
+def check_format(version: int, what: str) -> None:
+    if version > FORMAT_VERSION:
+        raise StoreError(
+            f"{what} has format {version}, and this version reads up to {FORMAT_VERSION}. "
+            "Upgrade weaksignal to open it."
+        )
+
+
 def open_store(study: Study, *, create: bool = False) -> AbstractContextManager[Store]:
+    if is_url(study.store):
+        from weaksignal.indexer.stores.cluster.store import open_cluster
+
+        return open_cluster(study.store, study.cluster, create=create)
     from weaksignal.indexer.stores.sqlite import open_sqlite
 
     return open_sqlite(study.store, create=create)

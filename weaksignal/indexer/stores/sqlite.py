@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import fields
 from importlib.metadata import version
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, Any
 
 from sqlite_utils import Database
@@ -15,8 +15,10 @@ from weaksignal.batches import batched
 from weaksignal.documents import Document, Reference
 from weaksignal.indexer.analyzers import Analyzers, words_of
 from weaksignal.indexer.stores import Query, Version
-from weaksignal.indexer.stores.sqlite_file import open_database, transaction
+from weaksignal.indexer.stores.sqlite_file import open_database, text_columns, transaction
+from weaksignal.progress import Progress
 from weaksignal.records import Run, RunDetails, RunSummary
+from weaksignal.tables import COLUMNS, Tables
 
 if TYPE_CHECKING:
     from weaksignal.corpus import Corpus
@@ -46,30 +48,8 @@ class SqliteStore:
         return {row[0]: Version(*row[1:]) for row in self._db.execute(sql, [_to_json(ids)])}
 
     def add(self, documents: Sequence[Document]) -> None:
-        from weaksignal.corpus import Entry
-
         with self._writing():
-            self._delete([document.reference.id for document in documents])
-            lexicon = self._current_lexicon()
-            known = len(lexicon)
-            streams = lexicon.encode(documents)
-            new_words = lexicon.languages[known:], lexicon.spellings[known:], lexicon.stems[known:]
-            self._insert("words", zip(range(known, len(lexicon)), *new_words, strict=True))
-            (last,) = self._db.execute("SELECT coalesce(max(number), 0) FROM documents").fetchone()
-            numbered = list(enumerate(documents, last + 1))
-            self._insert("documents", ((n, *_row(d.reference), d.digest) for n, d in numbered))
-            self._insert(
-                "texts", ((n, d.reference.title, _to_json(d.paragraphs)) for n, d in numbered)
-            )
-            self._insert(
-                "term_vectors",
-                ((n, Entry.of(d).outline, s) for (n, d), s in zip(numbered, streams, strict=True)),
-            )
-            self._db.execute(
-                "INSERT INTO texts_fts (rowid, title, paragraphs) "
-                "SELECT number, title, paragraphs FROM texts WHERE number > ?",
-                [last],
-            )
+            self._add(documents)
 
     def remove(self, ids: Sequence[str]) -> None:
         with self._writing():
@@ -128,46 +108,57 @@ class SqliteStore:
             counts = sentences.by_document(words.sentence_counts)
             yield Corpus(entries, sentences, words, counts, lambda _: words.sentence_counts)
 
-    def save_run(self, run: Run, details: RunDetails) -> None:
-        record = run.model_dump_json(exclude={"patterns"})
-        left_out = details.model_dump_json(include={"left_out"})
+    def save_run(self, run: Run, details: RunDetails, tables: Tables) -> None:
+        summary = run.model_dump_json(include=set(RunSummary.model_fields))
+        row = (run.id, run.name, summary, run.model_dump_json(), details.model_dump_json())
         with self._writing():
-            self._insert("runs", [(run.id, run.name, run.created, record, left_out)])
-            self._insert(
-                "patterns",
-                (
-                    (run.id, p.id, p.signal_class, p.name, p.share, p.model_dump_json())
-                    for p in run.patterns
-                ),
-            )
-            self._insert(
-                "assignments",
-                (
-                    (run.id, a.signal, a.document.id, a.impact, a.evidence, a.model_dump_json())
-                    for a in details.assignments
-                ),
-            )
+            self._db.table("runs").delete_where("id = ?", [run.id])
+            self._insert("runs", [row])
+            self._replace_tables(run.name, tables)
+
+    def publish(self, name: str, tables: Tables) -> None:
+        with self._writing():
+            self._replace_tables(name, tables)
+
+    def rebuild(self, progress: Progress) -> None:
+        """Words keep their numbers, which other commands may be using at this moment."""
+        with self._writing():
+            for (language,) in self._db.execute("SELECT DISTINCT language FROM words").fetchall():
+                sql = "SELECT id, ltrim(spelling, '-') FROM words WHERE language = ?"
+                ids, words = zip(*self._db.execute(sql, [language]), strict=True)
+                terms = zip(self.stems(words, language), ids, strict=True)
+                self._db.conn.executemany("UPDATE words SET term = ? WHERE id = ?", terms)
+        self._lexicon = None
+        every = [about.id for about in self.references()]
+        for start in range(0, len(every), 1000):
+            with self._writing():
+                self._add(list(self.documents(every[start : start + 1000])))
+            progress("Reindexing", start, len(every))
+        with self._writing():
+            self._db.execute("INSERT INTO texts_fts (texts_fts) VALUES ('optimize')")
 
     def runs(self) -> list[RunSummary]:
-        rows = self._db.execute("SELECT record FROM runs ORDER BY rowid")
-        return [RunSummary.model_validate_json(record) for (record,) in rows]
+        rows = self._db.execute("SELECT summary FROM runs ORDER BY rowid")
+        return [RunSummary.model_validate_json(summary) for (summary,) in rows]
 
     def latest_run(self, name: str) -> Run | None:
-        sql = "SELECT id FROM runs WHERE name = ? ORDER BY rowid DESC LIMIT 1"
+        sql = "SELECT record FROM runs WHERE name = ? ORDER BY rowid DESC LIMIT 1"
         row = self._db.execute(sql, [name]).fetchone()
-        return self.run(row[0]) if row else None
+        return Run.model_validate_json(row[0]) if row else None
 
     def run(self, run_id: str) -> Run:
-        record = json.loads(self._db.table("runs").get(run_id)["record"])
-        return Run.model_validate(record | {"patterns": self._records("patterns", run_id)})
+        (record,) = self._db.execute("SELECT record FROM runs WHERE id = ?", [run_id]).fetchone()
+        return Run.model_validate_json(record)
 
     def details(self, run_id: str) -> RunDetails:
-        record = json.loads(self._db.table("runs").get(run_id)["left_out"])
-        assignments = self._records("assignments", run_id)
-        return RunDetails.model_validate(record | {"assignments": assignments})
+        (record,) = self._db.execute("SELECT details FROM runs WHERE id = ?", [run_id]).fetchone()
+        return RunDetails.model_validate_json(record)
 
-    def shelf(self, shelf: str) -> dict[str, Any]:
-        rows = self._db.table("shelves").rows_where("shelf = ?", [shelf], order_by="key")
+    def shelf(self, shelf: str, keys: Sequence[str] | None = None) -> dict[str, Any]:
+        where, values = "shelf = ?", [shelf]
+        if keys is not None:
+            where, values = f"shelf = ? AND key {_AMONG}", [shelf, _to_json(keys)]
+        rows = self._db.table("shelves").rows_where(where, values, order_by="key")
         return {row["key"]: json.loads(row["value"]) for row in rows}
 
     def shelve(self, shelf: str, values: Mapping[str, Any]) -> None:
@@ -219,6 +210,29 @@ class SqliteStore:
         marks = ", ".join("?" * len(self._db.table(table).columns))
         self._db.conn.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
 
+    def _add(self, documents: Sequence[Document]) -> None:
+        from weaksignal.corpus import Entry
+
+        self._delete([document.reference.id for document in documents])
+        lexicon = self._current_lexicon()
+        known = len(lexicon)
+        streams = lexicon.encode(documents)
+        new_words = lexicon.languages[known:], lexicon.spellings[known:], lexicon.stems[known:]
+        self._insert("words", zip(range(known, len(lexicon)), *new_words, strict=True))
+        (last,) = self._db.execute("SELECT coalesce(max(number), 0) FROM documents").fetchone()
+        numbered = list(enumerate(documents, last + 1))
+        self._insert("documents", ((n, *_row(d.reference), d.digest) for n, d in numbered))
+        self._insert("texts", ((n, d.reference.title, _to_json(d.paragraphs)) for n, d in numbered))
+        self._insert(
+            "term_vectors",
+            ((n, Entry.of(d).outline, s) for (n, d), s in zip(numbered, streams, strict=True)),
+        )
+        self._db.execute(
+            "INSERT INTO texts_fts (rowid, title, paragraphs) "
+            "SELECT number, title, paragraphs FROM texts WHERE number > ?",
+            [last],
+        )
+
     def _delete(self, ids: Sequence[str]) -> None:
         chosen = f"number IN (SELECT number FROM documents WHERE id {_AMONG})"
         self._db.execute(
@@ -229,11 +243,19 @@ class SqliteStore:
         for table in ("texts", "term_vectors", "documents"):
             self._db.table(table).delete_where(chosen, [_to_json(ids)])
 
-    def _records(self, table: str, run_id: str) -> list[Any]:
-        rows = self._db.execute(
-            f"SELECT record FROM {table} WHERE run = ? ORDER BY rowid", [run_id]
-        )
-        return [json.loads(record) for (record,) in rows]
+    def _replace_tables(self, name: str, tables: Tables) -> None:
+        for table, rows in tables.items():
+            self._db.table(table).delete_where("analysis = ?", [name])
+            cells = (itemgetter(*COLUMNS[table])(row) for row in rows)
+            self._insert(
+                table,
+                (
+                    [name, *(_to_json(c) if isinstance(c, list) else c for c in row)]
+                    for row in cells
+                ),
+            )
+            if text_columns(table):
+                self._db.execute(f"INSERT INTO {table}_fts ({table}_fts) VALUES ('rebuild')")
 
     def _match(self, phrase: str) -> str:
         """FTS5 stems English only, so a word is widened to its stored forms instead."""

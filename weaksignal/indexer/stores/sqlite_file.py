@@ -9,7 +9,8 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from weaksignal.errors import StoreError
-from weaksignal.indexer.stores import FORMAT_VERSION
+from weaksignal.indexer.stores import FORMAT_VERSION, check_format
+from weaksignal.tables import COLUMNS
 
 APPLICATION_ID = int.from_bytes(b"wsig")
 # Another command's write lasts seconds at most.
@@ -33,15 +34,7 @@ CREATE VIRTUAL TABLE texts_fts USING fts5 (
     title, paragraphs, content=texts, content_rowid=number,
     tokenize='unicode61 remove_diacritics 2'
 );
-CREATE TABLE runs (id TEXT PRIMARY KEY, name TEXT, created TEXT, record TEXT, left_out TEXT);
-CREATE TABLE patterns (
-    run TEXT REFERENCES runs, id TEXT, class TEXT, name TEXT, share REAL, record TEXT,
-    PRIMARY KEY (run, id)
-);
-CREATE TABLE assignments (
-    run TEXT REFERENCES runs, signal TEXT, document TEXT, impact REAL, evidence TEXT, record TEXT
-);
-CREATE INDEX assignments_run ON assignments (run, signal);
+CREATE TABLE runs (id TEXT PRIMARY KEY, name TEXT, summary TEXT, record TEXT, details TEXT);
 CREATE TABLE shelves (shelf TEXT, key TEXT, value TEXT, PRIMARY KEY (shelf, key))
 """
 
@@ -107,12 +100,25 @@ def _check_or_create(database: Database, location: str) -> None:
             if is_blank():  # another command may have been quicker
                 for statement in SCHEMA.split(";"):
                     database.execute(statement)
+                _create_result_tables(database)
                 database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
                 database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
     if pragma("application_id") != APPLICATION_ID:
         raise StoreError(f"{location} {_NOT_OURS}.")
-    if (version := pragma("user_version")) > FORMAT_VERSION:
-        raise StoreError(
-            f"{location} has format {version}, and this version reads up to {FORMAT_VERSION}. "
-            "Upgrade weaksignal to open it."
-        )
+    check_format(pragma("user_version"), location)
+
+
+def _create_result_tables(database: Database) -> None:
+    """One set of rows for each analysis, searchable through TABLE_fts."""
+    types = {"integer": int, "boolean": int, "float": float}
+    for table, columns in COLUMNS.items():
+        own = {name: types.get(kind, str) for name, kind in columns.items()}
+        database.create_table(table, {"analysis": str, **own})
+        if texts := text_columns(table):
+            database.execute(
+                f"CREATE VIRTUAL TABLE {table}_fts USING fts5 ({texts}, content={table})"
+            )
+
+
+def text_columns(table: str) -> str:
+    return ", ".join(name for name, kind in COLUMNS[table].items() if kind == "text")

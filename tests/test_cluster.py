@@ -1,0 +1,241 @@
+"""What is particular to a cluster: write-back, aliases, faults and credentials."""
+
+import json
+import ssl
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import trustme
+from loopback import Reply, as_elasticsearch, serve
+from made_up import collection, write_lines
+
+import weaksignal
+from weaksignal import Study
+from weaksignal.errors import StoreError
+from weaksignal.indexer.analyzers import Analyzer, words_of
+from weaksignal.indexer.stores import open_store
+
+
+@pytest.fixture
+def study(cluster_study):
+    return cluster_study
+
+
+def rows(server, study, kind, query="*"):
+    path = f"/weaksignal-{study.cluster.study}-{kind}/_search"
+    reply = server.get(path, params={"q": query, "size": 5000}).raise_for_status()
+    return [hit["_source"] for hit in reply.json()["hits"]["hits"]]
+
+
+def indices(server, study):
+    return server.get(f"/weaksignal-{study.cluster.study}-*").json()
+
+
+def through(study, proxy):
+    return study.model_copy(update={"store": proxy})
+
+
+def tampering(study, ending, change):
+    """A proxy that edits the replies of one endpoint."""
+    forward = as_elasticsearch(study.store)
+
+    def answer(request):
+        reply = forward(request)
+        if request.path.endswith(ending):
+            reply.body = json.loads(reply.body)
+            change(reply.body)
+        return reply
+
+    return serve(answer)
+
+
+def test_tagged_documents_need_no_join_and_no_old_tag_lingers(study, source, server):
+    first = weaksignal.scan(study, source).run
+    gone = first.of_class("weak")[0].documents
+    weaksignal.remove(study, *gone)
+    run = weaksignal.analyze(study)
+
+    tagged = rows(server, study, "main-tagged", "signal_class:weak AND language:en")
+    weak = {document for pattern in run.of_class("weak") for document in pattern.documents}
+    assert {row["document"] for row in tagged} == weak
+    assert all(row["site"] and len(row["signal_id"]) == len(row["signal_impact"]) for row in tagged)
+    assignments = rows(server, study, "main-assignments")
+    assert len(assignments) == sum(len(pattern.documents) for pattern in run.patterns)
+    assert all(row["evidence"] and row["url"] and row["run"] == run.id for row in assignments)
+    assert first.id not in json.dumps(indices(server, study))
+    assert {own["mappings"]["dynamic"] for own in indices(server, study).values()} == {"strict"}
+    assert {row["document"] for row in rows(server, study, "sentences")}.isdisjoint(gone)
+
+
+@pytest.mark.parametrize("moment", ["assignments", "tagged", "_aliases"])
+def test_a_run_killed_during_write_back_leaves_the_previous_one(study, source, server, moment):
+    first = weaksignal.scan(study, source).run
+    before, count = rows(server, study, "main-tagged"), len(indices(server, study))
+    forward = as_elasticsearch(study.store)
+
+    def answer(request):
+        if request.method == "POST" and moment in request.path:
+            return process.kill()
+        return forward(request)
+
+    with serve(answer) as proxy:
+        options = ["--store", proxy, "--study", study.cluster.study]
+        process = subprocess.Popen([sys.executable, "-m", "weaksignal", "analyze", *options])
+        assert process.wait() == -9
+    assert weaksignal.latest_run(study) == first
+    assert rows(server, study, "main-tagged") == before
+    assert weaksignal.search(study, signal="s1")
+    weaksignal.analyze(study)
+    assert len(indices(server, study)) == count
+
+
+def test_reindex_leaves_no_gap_and_loses_no_write(study, source, server, tmp_path):
+    weaksignal.scan(study, source)
+    old = set(indices(server, study))
+    resharded = study.model_copy(update={"cluster": study.cluster.model_copy(update={"shards": 2})})
+    added = 0
+    with ThreadPoolExecutor(1) as pool:
+        job = pool.submit(weaksignal.reindex, resharded)
+        while not job.done():
+            assert weaksignal.search(study, signal="s1")
+            assert rows(server, study, "main-assignments")
+            record = {"id": f"late-{added}", "text": "Zeolite."}
+            added += weaksignal.index(study, write_lines(tmp_path / "late.jsonl", [record])).added
+        job.result()
+    assert len(weaksignal.search(study, "zeolite", limit=1000)) == added > 0
+    assert old.isdisjoint(indices(server, study))
+    (documents,) = server.get(f"/weaksignal-{study.cluster.study}-documents").json().values()
+    assert documents["settings"]["index"]["number_of_shards"] == "2"
+
+
+@pytest.mark.parametrize("name", ["documents", "sentences-0", "main-patterns"])
+def test_an_index_that_is_not_ours_is_never_touched(study, source, server, name):
+    index = f"weaksignal-{study.cluster.study}-{name}"
+    server.put(f"/{index}/_doc/1?refresh", json={"theirs": True})
+    before = server.get(f"/{index}").json()
+    with pytest.raises(StoreError, match="did not create it"):
+        weaksignal.scan(study, source)
+    assert server.get(f"/{index}").json() == before
+    assert server.get(f"/{index}/_count").json()["count"] == 1
+
+
+def test_a_newer_format_is_refused(study, source, server):
+    weaksignal.index(study, source)
+    alias = f"weaksignal-{study.cluster.study}-documents"
+    server.put(f"/{alias}/_mapping", json={"_meta": {"weaksignal": {"alias": alias, "format": 99}}})
+    with pytest.raises(StoreError, match="format 99"):
+        weaksignal.analyze(study)
+
+
+def test_the_engine_finds_the_same_terms_as_python(study, source):
+    text = "The Li-ion cells, LLMs and 𝔘x CO2 of www.x.example in the U.S. need R&D, C++ and PM2.5."
+    weaksignal.index(study, source)
+    with open_store(study) as store:
+        assert store.stems(words_of(text), "en") == Analyzer("en").stems(words_of(text))
+
+
+def test_a_busy_cluster_is_waited_for(study, source):
+    forward, seen, lock = as_elasticsearch(study.store), set(), threading.Lock()
+
+    def answer(request):
+        with lock:
+            is_first = request.path not in seen
+            seen.add(request.path)
+        if is_first:
+            return Reply({}, 429 if len(seen) % 2 else 503, {"X-Elastic-Product": "Elasticsearch"})
+        return forward(request)
+
+    with serve(answer) as proxy:
+        assert weaksignal.scan(through(study, proxy), source).run.documents == 400
+
+
+def test_rejected_bulk_items_are_sent_again(study, source):
+    rejected = []
+
+    def reject_once(reply):
+        if not rejected:
+            rejected.append(reply["items"][0])
+            reply["items"][0] = {"index": {"status": 429, "error": {"type": "rejected"}}}
+
+    with tampering(study, "_bulk", reject_once) as proxy:
+        assert weaksignal.index(through(study, proxy), source).added == 400
+    assert rejected
+
+
+BAD_ITEM = {"index": {"status": 400, "error": {"type": "mapper_parsing_exception"}}}
+
+
+@pytest.mark.parametrize(
+    ("endpoint", "change", "message"),
+    [
+        ("_bulk", lambda reply: reply["items"].__setitem__(0, BAD_ITEM), "to store big-0-0"),
+        ("_search", lambda reply: reply["_shards"].update(successful=0), "shard of .* missing"),
+        ("_mtermvectors", lambda reply: reply["docs"][0].update(found=False), "no term vector for"),
+        ("_mtermvectors", lambda reply: reply["docs"][0].pop("term_vectors"), "no term vector for"),
+        ("_mtermvectors", lambda reply: reply["docs"][0].update(error={"type": "gone"}), "gone"),
+    ],
+)
+def test_a_failure_inside_http_200_fails_the_run_by_name(study, source, endpoint, change, message):
+    with tampering(study, endpoint, change) as proxy, pytest.raises(StoreError, match=message):
+        weaksignal.scan(through(study, proxy), source)
+    assert weaksignal.list_runs(study) == []
+
+
+def test_a_cluster_that_goes_away_loses_nothing(study, source, tmp_path):
+    weaksignal.index(study, source)
+    forward = as_elasticsearch(study.store)
+    more = write_lines(tmp_path / "more.jsonl", collection(100, seed=1))
+    with (
+        serve(
+            lambda request: None if "documents/_bulk" in request.path else forward(request)
+        ) as proxy,
+        pytest.raises(StoreError, match="stopped answering"),
+    ):
+        weaksignal.index(through(study, proxy), more)
+    again = weaksignal.index(study, source, more)
+    assert (again.added, again.unchanged) == (100, 400)
+
+
+def test_tls_is_verified_and_the_key_is_sent_but_not_kept(study, source, tmp_path, monkeypatch):
+    monkeypatch.setenv("WEAKSIGNAL_API_KEY", "top-secret")
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    forward, keys = as_elasticsearch(study.store), set()
+
+    def answer(request):
+        keys.add(request.headers.get("authorization"))
+        return forward(request)
+
+    with serve(answer, tls=context) as proxy:
+        with pytest.raises(StoreError, match=r"cluster\.ca_file"):
+            weaksignal.scan(through(study, proxy), source)
+        trusted = study.cluster.model_dump() | {"ca_file": tmp_path / "ca.pem"}
+        run = weaksignal.scan(Study(store=proxy, cluster=trusted), source).run
+    assert keys == {"ApiKey top-secret"}
+    assert "top-secret" not in run.model_dump_json()
+
+
+def test_a_missing_extra_is_named(study, cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "opensearchpy", None)
+    cli("list", "runs", "--store", study.store).failed_with("[opensearch]")
+
+
+def test_connection_errors_name_the_fix_and_no_secret(cli, monkeypatch):
+    monkeypatch.setenv("WEAKSIGNAL_PASSWORD", "top-secret")
+    with serve(lambda request: Reply({"error": request.headers["authorization"]}, 401)) as url:
+        outcomes = {"WEAKSIGNAL_API_KEY": cli("list", "runs", "--store", url)}
+        with_password = url.replace("//", "//elastic:top-secret@")
+        outcomes["must not hold credentials"] = cli("list", "runs", "--store", with_password)
+    outcomes["Start the cluster"] = cli("list", "runs", "--store", url)
+    with serve(lambda request: Reply("<html>")) as url:
+        outcomes["not Elasticsearch"] = cli("list", "runs", "--store", url)
+    with serve(lambda request: Reply({}), host="127.0.0.2") as url:
+        outcomes["unencrypted"] = cli("list", "runs", "--store", url)
+    for phrase, outcome in outcomes.items():
+        outcome.failed_with(phrase)
+        assert "top-secret" not in outcome.err
+        assert "Basic" not in outcome.err

@@ -1,0 +1,89 @@
+"""The analyzers and strict mappings of a study's indices."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from weaksignal import limits, tables
+from weaksignal.indexer.analyzers import SHORTEST_TERM, TOKEN_PATTERN, stop_words
+
+# The stemmers that every stock server has. Other languages, Polish among them, are stemmed in
+# Python into STEMS, which the server only splits at spaces.
+STEMMERS = {
+    "en": {"type": "snowball", "language": "English"},
+    "de": {"type": "snowball", "language": "German"},
+    "fr": {"type": "snowball", "language": "French"},
+    "ro": {"type": "snowball", "language": "Romanian"},
+    "cs": {"type": "stemmer", "language": "czech"},
+}
+STEMS = "stems"
+
+_KEYWORD = {"type": "keyword", "ignore_above": 8000}  # Lucene's limit is 32,766 bytes
+_UNSEARCHED = {"type": "text", "index": False}
+_TYPES: dict[tables.ColumnType, dict[str, Any]] = {
+    "keyword": _KEYWORD,
+    "text": {"type": "text", "analyzer": "en"},
+    "integer": {"type": "integer"},
+    "float": {"type": "double"},
+    "boolean": {"type": "boolean"},
+    "date": {"type": "date", "format": "strict_date_optional_time"},
+}
+TAGGED: dict[str, tables.ColumnType] = {
+    **tables.SIGNAL,
+    "signal_impact": "float",
+    **tables.DOCUMENT,
+    "text": "text",
+    "run": "keyword",
+}
+
+
+def field_of(language: str | None) -> str:
+    return f"text_{language}" if language in STEMMERS else STEMS
+
+
+def analysis() -> dict[str, Any]:
+    pattern = {"pattern": TOKEN_PATTERN, "group": 1, "flags": "UNICODE_CHAR_CLASS"}
+    length = {"type": "length", "min": SHORTEST_TERM, "max": limits.WORD_CHARACTERS}
+    filters: dict[str, Any] = {"term_length": length}
+    analyzers = {}
+    for language, stemmer in STEMMERS.items():
+        filters[f"stop_{language}"] = {"type": "stop", "stopwords": sorted(stop_words(language))}
+        filters[f"stem_{language}"] = stemmer
+        chain = ["lowercase", "term_length", f"stop_{language}", f"stem_{language}"]
+        analyzers[language] = {"tokenizer": "words", "filter": chain}
+    return {
+        "tokenizer": {"words": {"type": "pattern"} | pattern},
+        "filter": filters,
+        "analyzer": analyzers,
+        "normalizer": {"folded": {"type": "custom", "filter": ["lowercase"]}},
+    }
+
+
+def mapping(kind: str) -> dict[str, Any]:
+    if kind == "documents":
+        analysed = _analysed(term_vector="yes")
+        names = ("id", "url", "language", "site", "authors", "institutions", "query", "origin")
+        own = {
+            **dict.fromkeys((*names, "digest"), _KEYWORD),
+            **dict.fromkeys(("date", "collected"), _TYPES["date"]),
+            **dict.fromkeys(("title", "text"), _UNSEARCHED),
+            "source": _KEYWORD | {"fields": {"folded": _KEYWORD | {"normalizer": "folded"}}},
+            "sentences": _TYPES["integer"],
+        }
+        return _strict(own | analysed) | {"_source": {"excludes": list(analysed)}}
+    if kind == "sentences":
+        own = {"document": _KEYWORD, "position": _TYPES["integer"], "text": _UNSEARCHED}
+        return _strict(own | _analysed(term_vector="yes"))
+    if kind in ("runs", "shelves"):
+        return _strict({"group": _KEYWORD, "name": _UNSEARCHED, "value": _UNSEARCHED})
+    columns = TAGGED if kind == "tagged" else tables.COLUMNS[kind]
+    return _strict({name: _TYPES[column] for name, column in columns.items()})
+
+
+def _analysed(**options: str) -> dict[str, Any]:
+    analyzers = {field_of(language): language for language in STEMMERS} | {STEMS: "whitespace"}
+    return {name: {"type": "text", "analyzer": own} | options for name, own in analyzers.items()}
+
+
+def _strict(properties: Mapping[str, Any]) -> dict[str, Any]:
+    # `key` repeats _id, which cannot be sorted on, so that an index can be paged through.
+    return {"dynamic": "strict", "properties": {"key": _KEYWORD, **properties}}

@@ -1,0 +1,137 @@
+"""Read and write many rows. A cluster reports failures inside HTTP 200, so each item is checked."""
+
+import json
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from hashlib import blake2b
+from typing import Any, TypeVar
+
+from weaksignal import limits
+from weaksignal.batches import batched
+from weaksignal.errors import StoreError
+from weaksignal.indexer.stores.cluster.connection import BUSY, Connection, Refusal
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+# A key, and its row or None to delete it.
+Change = tuple[str, Mapping[str, Any] | None]
+
+_BULK_BYTES = 2 * limits.MEGABYTE
+_PARALLEL_CALLS = 3
+_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
+
+
+def key_of(name: str) -> str:
+    """An _id has at most 512 bytes, and a name may have more."""
+    return blake2b(name.encode(), digest_size=12).hexdigest()
+
+
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """In order, and never far ahead of the reader, so that memory stays flat."""
+    with ThreadPoolExecutor(_PARALLEL_CALLS) as pool:
+        pending: deque[Future[Result]] = deque()
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > _PARALLEL_CALLS:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
+
+
+class Rows:
+    """The rows behind one alias."""
+
+    def __init__(self, connection: Connection, alias: str) -> None:
+        self._connection, self.alias = connection, alias
+
+    def write(self, changes: Iterable[Change]) -> None:
+        def encoded(key: str, row: Mapping[str, Any] | None) -> bytes:
+            if row is None:
+                return f'{{"delete":{{"_id":"{key}"}}}}\n'.encode()
+            return f'{{"index":{{"_id":"{key}"}}}}\n{_to_json(row)}\n'.encode()
+
+        items = (encoded(*change) for change in changes)
+        deque(in_parallel(self._bulk, batched(items, _BULK_BYTES, len)), maxlen=0)
+
+    def refresh(self) -> None:
+        self._connection.call("POST", f"/{self.alias}/_refresh")
+
+    def get(self, keys: Sequence[str], **params: str) -> dict[str, Any]:
+        """The sources of those keys that exist."""
+        found = self.each("_mget", keys, "docs._source", **params)
+        return {key: item["_source"] for key, item in found.items() if item["found"]}
+
+    def each(
+        self, endpoint: str, keys: Sequence[str], wanted: str, **params: str
+    ) -> dict[str, Any]:
+        """One answer for each key, placed by _id, since answers come in any order."""
+        answers: dict[str, Any] = {}
+        params["filter_path"] = f"docs._id,docs.found,docs.error,{wanted}"
+        for _ in self._connection.attempts():
+            if not (missing := [key for key in keys if key not in answers]):
+                return answers
+            path = f"/{self.alias}/{endpoint}"
+            items = self._connection.call("POST", path, {"ids": missing}, **params).get("docs", [])
+            answers |= {item["_id"]: item for item in items if "error" not in item}
+            if len(answers) == len(set(keys)):
+                return answers
+        failed = next((item for item in items if "error" in item), None)
+        key = next(key for key in keys if key not in answers)
+        raise Refusal(503, failed, f"to give {key} of {self.alias}")
+
+    def search(self, body: Mapping[str, Any]) -> Any:
+        path = f"/{self.alias}/_search"
+        for _ in self._connection.attempts():
+            try:
+                reply = self._connection.call(
+                    "POST", path, body, allow_partial_search_results="false"
+                )
+            except Refusal as refusal:
+                # The alias moved, or a node left, between the two phases of the search.
+                if refusal.status not in (404, 500):
+                    raise
+                failure: StoreError = refusal
+                continue
+            shards = reply["_shards"]
+            if shards["successful"] == shards["total"] and not reply["timed_out"]:
+                return reply
+            failure = StoreError(f"A shard of {self.alias} is missing. Check the cluster's health.")
+        raise failure
+
+    def scan(self, *, page: int = 2000, **body: Any) -> Iterator[dict[str, Any]]:
+        """Every hit, in the order of the keys."""
+        body |= {"size": page, "sort": ["key"], "track_total_hits": False}
+        while hits := self.search(body)["hits"]["hits"]:
+            yield from hits
+            if len(hits) < page:
+                return
+            body["search_after"] = hits[-1]["sort"]
+
+    def _bulk(self, items: list[bytes]) -> None:
+        for _ in self._connection.attempts():
+            # Without require_alias, a write to an index that is gone would create a new one.
+            reply = self._connection.call(
+                "POST",
+                f"/{self.alias}/_bulk",
+                b"".join(items),
+                require_alias="true",
+                filter_path="items.*.status,items.*.error",
+            )
+            outcomes = (next(iter(item.values())) for item in reply["items"])
+            failed = [pair for pair in zip(items, outcomes, strict=True) if "error" in pair[1]]
+            if not failed:
+                return
+            items = [item for item, _ in failed]
+            lasting = [pair for pair in failed if not _may_pass(pair[1])]
+            if lasting:
+                break
+        item, outcome = (lasting or failed)[0]
+        row = json.loads(item.split(b"\n")[1] or "{}")
+        name = row.get("id") or row.get("document") or "a row"
+        raise Refusal(outcome["status"], outcome, f"to store {name} in {self.alias}")
+
+
+def _may_pass(outcome: Mapping[str, Any]) -> bool:
+    """`reindex` blocks writes for a moment, and a node that leaves fails those under way."""
+    is_blocked = outcome["error"].get("type") == "cluster_block_exception"
+    return bool(outcome["status"] in (500, *BUSY) or is_blocked)

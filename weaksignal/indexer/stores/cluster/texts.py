@@ -1,0 +1,173 @@
+"""A cluster's documents and sentences."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields
+from itertools import accumulate, chain
+from typing import Any
+
+from weaksignal.batches import batched
+from weaksignal.documents import Document, Reference
+from weaksignal.indexer.analyzers import Analyzers, words_of
+from weaksignal.indexer.stores import Query, Version
+from weaksignal.indexer.stores.cluster.connection import Connection
+from weaksignal.indexer.stores.cluster.mappings import STEMMERS, STEMS, field_of
+from weaksignal.indexer.stores.cluster.rows import Change, Rows, in_parallel, key_of
+
+_FIELDS = [field.name for field in fields(Reference)]
+# The server's own limits are 10,000 tokens for _analyze and 65,536 values for a filter.
+_ANALYZED_WORDS, _FILTER_VALUES = 8000, 60_000
+
+
+def sentence_key(document_key: str, digest: str, position: int) -> str:
+    """Holds the digest, so that two versions of a document never mix."""
+    return f"{document_key}.{digest[:8]}.{position}"
+
+
+class Texts:
+    def __init__(self, connection: Connection, documents: Rows, sentences: Rows) -> None:
+        self._connection, self.document_rows, self.sentence_rows = connection, documents, sentences
+        self._analyzers = Analyzers()
+        self._is_fresh = True
+
+    def versions(self, ids: Sequence[str]) -> dict[str, Version]:
+        rows = self._heads(map(key_of, ids), "id,digest,origin,collected").values()
+        return {row["id"]: Version(row["digest"], row["origin"], row["collected"]) for row in rows}
+
+    def add(self, documents: Sequence[Document]) -> None:
+        """A document is written after its sentences, so one that can be seen is whole."""
+        by_key = {key_of(document.reference.id): document for document in documents}
+        outdated = self._sentence_keys(by_key)
+        sentences = dict(chain.from_iterable(self._sentences(*pair) for pair in by_key.items()))
+        self._is_fresh = False
+        self.sentence_rows.write(sentences.items())
+        self.document_rows.write((key, self._row(key, d)) for key, d in by_key.items())
+        self.sentence_rows.write((key, None) for key in outdated if key not in sentences)
+
+    def remove(self, ids: Sequence[str]) -> None:
+        self.remove_keys([key_of(name) for name in ids])
+
+    def remove_keys(self, keys: Sequence[str]) -> None:
+        sentences = self._sentence_keys(keys)
+        self._is_fresh = False
+        self.document_rows.write((key, None) for key in keys)
+        self.sentence_rows.write((key, None) for key in sentences)
+
+    def make_visible(self) -> None:
+        """Searches see a write only after a refresh."""
+        if not self._is_fresh:
+            self.document_rows.refresh()
+            self.sentence_rows.refresh()
+            self._is_fresh = True
+
+    def references(self) -> Iterator[Reference]:
+        self.make_visible()
+        return (_reference(hit["_source"]) for hit in self.document_rows.scan(_source=_FIELDS))
+
+    def documents(self, ids: Iterable[str]) -> Iterator[Document]:
+        def fetch(keys: list[str]) -> list[Document]:
+            rows = self.document_rows.get(keys)
+            return [document_from(rows[key]) for key in keys if key in rows]
+
+        return chain.from_iterable(in_parallel(fetch, batched(map(key_of, ids), 200)))
+
+    def search(self, query: Query) -> list[str]:
+        self.make_visible()
+        filters: list[Any] = []
+        if query.language:
+            filters.append({"term": {"language": query.language}})
+        if query.source:
+            names = ("source.folded", "site")
+            filters.append(_any({"term": {name: query.source.lower()}} for name in names))
+        if query.ids is not None:
+            batches = batched(map(key_of, query.ids), _FILTER_VALUES)
+            filters.append(_any({"ids": {"values": keys}} for keys in batches))
+        others = [language for language in self._languages() if language not in STEMMERS]
+        clauses = {
+            "must": [self._match(phrase, others) for phrase in query.required],
+            "must_not": [self._match(phrase, others) for phrase in query.excluded],
+            "filter": filters,
+        }
+        body = {"query": {"bool": clauses}, "sort": ["_score", "id"], "_source": ["id"]}
+        hits = self.document_rows.search(body | {"size": query.limit})["hits"]["hits"]
+        return [hit["_source"]["id"] for hit in hits]
+
+    def stems(self, words: Sequence[str], language: str) -> list[str | None]:
+        if language not in STEMMERS:
+            return self._analyzers.stems(words, language)
+
+        def analyze(batch: list[str]) -> list[str | None]:
+            reply = self._connection.call(
+                "POST",
+                f"/{self.document_rows.alias}/_analyze",
+                {"analyzer": language, "text": " ".join(batch)},
+                filter_path="tokens.token,tokens.start_offset",
+            )
+            stems = {token["start_offset"]: token["token"] for token in reply.get("tokens", [])}
+            # Java counts offsets in UTF-16 units.
+            lengths = (len(word.encode("utf-16-le")) // 2 + 1 for word in batch[:-1])
+            return [stems.get(offset) for offset in accumulate(lengths, initial=0)]
+
+        return list(chain.from_iterable(in_parallel(analyze, batched(words, _ANALYZED_WORDS))))
+
+    def _heads(self, keys: Iterable[str], names: str) -> dict[str, Any]:
+        batches = (
+            self.document_rows.get(part, _source_includes=names) for part in batched(keys, 5000)
+        )
+        return {key: row for batch in batches for key, row in batch.items()}
+
+    def _sentence_keys(self, keys: Iterable[str]) -> list[str]:
+        return [
+            sentence_key(key, row["digest"], position)
+            for key, row in self._heads(keys, "digest,sentences").items()
+            for position in range(row["sentences"])
+        ]
+
+    def _analysed(self, text: str, language: str | None) -> dict[str, str]:
+        if (field := field_of(language)) != STEMS:
+            return {field: text}
+        return {STEMS: " ".join(filter(None, self.stems(words_of(text), language or "und")))}
+
+    def _row(self, key: str, document: Document) -> dict[str, Any]:
+        about, sentences = document.reference, document.sentences
+        return {
+            **{name: getattr(about, name) for name in _FIELDS},
+            **self._analysed("\n".join(sentences), about.language),
+            "key": key,
+            "digest": document.digest,
+            "sentences": len(sentences),
+            "text": "\n\n".join("\n".join(paragraph) for paragraph in document.paragraphs),
+        }
+
+    def _sentences(self, key: str, document: Document) -> Iterator[Change]:
+        about = document.reference
+        for position, sentence in enumerate(document.sentences):
+            row = self._analysed(sentence, about.language)
+            own = {"text": sentence} if STEMS in row else {}
+            yield (
+                sentence_key(key, document.digest, position),
+                {"document": about.id, "position": position, **row, **own},
+            )
+
+    def _languages(self) -> list[str]:
+        body = {"size": 0, "aggs": {"all": {"terms": {"field": "language", "size": 500}}}}
+        return [b["key"] for b in self.document_rows.search(body)["aggregations"]["all"]["buckets"]]
+
+    def _match(self, phrase: str, other_languages: list[str]) -> dict[str, Any]:
+        languages = [*STEMMERS, *other_languages]
+        return _any({"match_phrase": self._analysed(phrase, language)} for language in languages)
+
+
+def document_from(row: Mapping[str, Any]) -> Document:
+    paragraphs = [paragraph.split("\n") for paragraph in row["text"].split("\n\n") if paragraph]
+    return Document(_reference(row), paragraphs, row["digest"])
+
+
+def _reference(row: Mapping[str, Any]) -> Reference:
+    # A filtered source leaves out empty lists.
+    values = {name: row[name] for name in _FIELDS if name in row}
+    lists: dict[str, Any] = {name: tuple(row.get(name, ())) for name in ("authors", "institutions")}
+    return Reference(**values | lists)
+
+
+def _any(clauses: Iterable[Any]) -> dict[str, Any]:
+    return {"bool": {"should": list(clauses) or [{"match_none": {}}], "minimum_should_match": 1}}
