@@ -54,5 +54,24 @@ services:
       timeout: 10s
       retries: 120
 
+  # Web search for `scan`: docker compose --profile search up --detach searxng
+  searxng:
+    image: searxng/searxng:latest  # unpinned, since old versions lose their engines
+    profiles: [search]
+    environment:
+      SEARXNG_SECRET: ${SEARXNG_SECRET:?run make .env first}
+    configs:
+      - { source: searxng, target: /etc/searxng/settings.yml }
+    ports: ["127.0.0.1:8888:8080"]
+
+configs:
+  searxng:
+    content: |
+      use_default_settings: true
+      server:
+        limiter: false
+      search:
+        formats: [html, json]
+
 volumes:
   data:

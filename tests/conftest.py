@@ -2,7 +2,7 @@ import io
 import os
 import secrets
 import sys
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from json import loads
 
@@ -11,6 +11,7 @@ import pytest
 from hypothesis import settings
 from loopback import as_elasticsearch, serve
 from made_up import collection, write_lines
+from sites import Site
 
 from weaksignal import Study
 from weaksignal.cli import main
@@ -111,3 +112,24 @@ def any_store(request, tmp_path):
         return
     with serve(as_elasticsearch(study.store)) as proxy:
         yield study.model_copy(update={"store": proxy})
+
+
+@pytest.fixture
+def new_site(monkeypatch):
+    for variable in ("http_proxy", "https_proxy", "all_proxy", "no_proxy"):
+        monkeypatch.delenv(variable, raising=False)
+        monkeypatch.delenv(variable.upper(), raising=False)
+    with ExitStack() as stack:
+
+        def start(host="127.0.0.1"):
+            site = Site()
+            site.requests, site.sent = [], []
+            site.url = stack.enter_context(serve(site, host))
+            return site
+
+        yield start
+
+
+@pytest.fixture
+def site(new_site):
+    return new_site()

@@ -6,6 +6,7 @@ import pytest
 from weaksignal.documents import Caveat, RawDocument, Skip
 from weaksignal.indexer.readers import find_files, read_file
 from weaksignal.indexer.readers.dates import parse_date
+from weaksignal.indexer.readers.workers import finish
 from weaksignal.settings import Input
 
 ARTICLE = "The clinic now makes its own oxygen with a zeolite plant. " * 8
@@ -21,7 +22,7 @@ def read(tmp_path):
     def read(name, content, **settings):
         path = tmp_path / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return list(read_file(path, Input(**settings)))
+        return list(finish(read_file(path, Input(**settings))))
 
     return read
 
@@ -54,7 +55,7 @@ def test_a_record_keeps_its_fields_whatever_their_letter_case(read):
     record = {"ID": 7, "Title": "T", "Text": "Body", "URL": "http://a.example", "Lang": "German"}
     (raw,) = read("x.jsonl.gz", gzip.compress(lines(record | {"date": "17.05.2024"}).encode()))
     about = raw.reference
-    assert (about.id, about.title, about.url, raw.text) == ("7", "T", "http://a.example", "Body")
+    assert (about.id, about.title, about.url, raw.text) == ("7", "T", "http://a.example/", "Body")
     assert (about.language, about.date) == ("de", "2024-05-17")
 
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from weaksignal.jobs.browsing import list_runs as list_runs
     from weaksignal.jobs.browsing import list_skipped as list_skipped
     from weaksignal.jobs.browsing import list_sources as list_sources
+    from weaksignal.jobs.browsing import list_urls as list_urls
     from weaksignal.jobs.browsing import show as show
     from weaksignal.jobs.dashboards import install_kibana as install_kibana
     from weaksignal.jobs.dashboards import kibana_objects as kibana_objects
@@ -39,7 +40,8 @@ else:
         "documents": "Reference Skip",
         "errors": "WeakSignalError",
         "jobs.analyzing": "analyze scan",
-        "jobs.browsing": "latest_run list_assignments list_runs list_skipped list_sources show",
+        "jobs.browsing": "latest_run list_assignments list_runs list_skipped list_sources "
+        "list_urls show",
         "jobs.indexing": "index remove",
         "jobs.searching": "search",
         "jobs.starting": "init",

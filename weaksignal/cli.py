@@ -68,6 +68,8 @@ def scan(
     hypothesis: options.Hypothesis = None,
     method: options.Method = None,
     name: options.Name = None,
+    depth: options.Depth = None,
+    columns: options.Columns = None,
     store: options.Store = None,
     study_name: options.StudyName = None,
     config: options.Config = None,
@@ -83,6 +85,8 @@ def scan(
     study = study_from(
         config,
         settings,
+        columns,
+        depth=depth,
         store=store,
         study=study_name,
         name=name,
@@ -104,6 +108,8 @@ def scan(
 @app.command()
 def index(
     sources: options.Sources = None,
+    depth: options.Depth = None,
+    columns: options.Columns = None,
     store: options.Store = None,
     study_name: options.StudyName = None,
     config: options.Config = None,
@@ -116,7 +122,7 @@ def index(
     """
     from weaksignal.report import console, terminal
 
-    study = study_from(config, settings, store=store, study=study_name)
+    study = study_from(config, settings, columns, depth=depth, store=store, study=study_name)
     with console.progress_bars() as progress:
         indexed = weaksignal.index(study, *sources or (), progress=progress)
     terminal.warn_of(indexed)
@@ -222,14 +228,14 @@ def search(
 
 @app.command("list")
 def list_(
-    what: Annotated[Literal["signals", "runs", "sources", "skipped"], Argument()],
+    what: Annotated[Literal["signals", "runs", "sources", "skipped", "urls"], Argument()],
     name: options.Name = None,
     store: options.Store = None,
     study_name: options.StudyName = None,
     config: options.Config = None,
     as_json: options.Json = False,
 ) -> None:
-    """List signals, runs, sources, or what was skipped and why.
+    """List signals, runs, sources, what was skipped and why, or the outcome of each URL.
 
     Example: weaksignal list skipped
     """
@@ -241,6 +247,8 @@ def list_(
         _output(run.patterns, as_json, lambda patterns: terminal.print_patterns(run, patterns))
     elif what == "runs":
         _output(weaksignal.list_runs(study), as_json, terminal.print_runs)
+    elif what == "urls":
+        _output(weaksignal.list_urls(study), as_json, terminal.print_visits)
     elif what == "sources":
         _output(weaksignal.list_sources(study), as_json, terminal.print_sources)
     else:
@@ -325,11 +333,16 @@ def kibana(
 def init(
     path: Annotated[Path, Argument(metavar="[FILE]")] = options.STUDY_FILE,
     hypothesis: options.Hypothesis = None,
+    services: Annotated[
+        list[str] | None,
+        Option("--search", metavar="SERVICE", help="openalex, arxiv, searxng or brave."),
+    ] = None,
 ) -> None:
-    """Write a commented study.toml.
+    """Write a commented study.toml, with queries proposed from the hypothesis.
 
-    Example: weaksignal init --hypothesis "Hospitals will make their own oxygen."
+    Example: weaksignal init --search openalex --hypothesis "Clinics will make oxygen."
     """
     from weaksignal.report.console import say
 
-    say(f"Wrote {weaksignal.init(path, hypothesis)}. Edit it, then run `weaksignal scan`.")
+    weaksignal.init(path, hypothesis, services or ())
+    say(f"Wrote {path}. Edit it, then run `weaksignal scan`.")

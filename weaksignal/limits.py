@@ -4,6 +4,13 @@ MEGABYTE = 1024 * 1024
 
 # About 5,000 printed pages of plain text.
 DOCUMENT_BYTES = 20 * MEGABYTE
+# For files that are parsed whole: PDF, DOCX, spreadsheets, JSON and RIS.
+FILE_BYTES = 200 * MEGABYTE
+# Text shrinks about 4 times and HTML about 10. Any archive may expand to EXPANDED_BYTES.
+EXPANSION, EXPANDED_BYTES = 100, 50 * MEGABYTE
+PARSE_SECONDS = 60
+# After so many bad records in a row, a file is not of the kind that its name says.
+BAD_RECORDS = 10_000
 # A longer "sentence" is a table or a list. It is cut, so that evidence stays readable.
 SENTENCE_CHARACTERS = 1000
 TITLE_CHARACTERS = 500
@@ -13,6 +20,11 @@ WORD_CHARACTERS = 50
 QUERY_WORDS = 100
 # Also Elasticsearch's default result window.
 SEARCH_HITS = 10_000
+
+REDIRECTS = 10
+SITEMAP_NESTING = 5
+# A host or service that asks for a longer wait is left for the next run.
+WAIT_SECONDS = 60
 
 # Two documents can share words by chance.
 PATTERN_DOCUMENTS = 3

@@ -16,7 +16,10 @@ STUDY_FILE = Path("study.toml")
 
 Sources = Annotated[
     list[str] | None,
-    Argument(metavar="[SOURCE]...", help="Files or folders. Default: those in study.toml."),
+    Argument(
+        metavar="[SOURCE]...",
+        help="Files, folders or URLs. Default: the sources and queries in study.toml.",
+    ),
 ]
 Signal = Annotated[str, Argument(metavar="SIGNAL", help="A signal's id, such as s3.")]
 Store = Annotated[
@@ -43,10 +46,18 @@ Settings = Annotated[
         "--set", metavar="KEY=VALUE", help="Any setting of study.toml, as in analysis.k_max=30."
     ),
 ]
+Columns = Annotated[
+    list[str] | None,
+    Option(
+        "--column", metavar="FIELD=NAME", help="The column of the text, title, date, url or id."
+    ),
+]
+Depth = Annotated[int | None, Option(help="Follow links this far within each site. Default: 0.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 _SETTING_OF = {
     "store": "store",
+    "depth": "crawl.depth",
     "study": "cluster.study",
     "name": "name",
     "hypothesis": "hypothesis",
@@ -54,10 +65,17 @@ _SETTING_OF = {
 }
 
 
-def study_from(config: Path | None, settings: Sequence[str] | None = None, **given: Any) -> "Study":
+def study_from(
+    config: Path | None,
+    settings: Sequence[str] | None = None,
+    columns: Sequence[str] | None = None,
+    **given: Any,
+) -> "Study":
     from weaksignal.settings import Study
 
     overrides = dict(map(_setting, settings or ()))
+    for field, _, column in (pair.partition("=") for pair in columns or ()):
+        overrides[f"input.columns.{field.strip()}"] = column
     overrides |= {_SETTING_OF[name]: value for name, value in given.items() if value is not None}
     return Study.load(config or (STUDY_FILE if STUDY_FILE.exists() else None), overrides)
 

@@ -113,6 +113,24 @@ class Indexed(Record):
     warnings: list[str]
 
 
+class Visit(Record):
+    """What became of one address or search, and what the next crawl needs to know of it."""
+
+    url: str
+    outcome: str
+    detail: str = ""
+    failed: bool = False
+    kind: str | None = None  # page, feed, sitemap or search
+    checked: float  # seconds since 1970
+    query: str | None = None
+    document: str | None = None
+    final_url: str = ""  # after redirects
+    validators: dict[str, str] = {}  # the headers that ask whether it has changed
+    links: list[str] | None = None
+    host: str | None = None  # if it asked us to stay away...
+    not_before: float | None = None  # ...until then
+
+
 class Reindexed(Record):
     documents: int
     runs: int

@@ -23,6 +23,10 @@ Fraction = Annotated[float, Field(gt=0, le=1)]
 # Names become parts of index names, where "-" separates the parts.
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_]{0,39}$")]
 Language = Annotated[str, Field(pattern=r"^[a-z]{2}$")]
+ServiceName = Literal["searxng", "brave", "openalex", "arxiv"]
+Column = Literal[
+    "id", "text", "title", "url", "date", "language", "source", "authors", "institutions"
+]
 Location = Annotated[
     str, BeforeValidator(lambda path: str(path) if isinstance(path, Path) else path)
 ]
@@ -68,7 +72,25 @@ class Analysis(Section):
 
 
 class Input(Section):
+    columns: dict[Column, str] = {}
     date_order: Literal["DMY", "MDY"] | None = None
+
+
+class Search(Section):
+    services: list[ServiceName] = []
+    results: Annotated[int, Field(ge=1)] = 200
+    urls: dict[ServiceName, Annotated[str, Field(pattern=r"^https?://[^\s/@]+(/\S*)?$")]] = {}
+
+
+class Crawl(Section):
+    depth: Annotated[int, Field(ge=0)] = 0
+    delay: Annotated[float, Field(ge=0, le=60)] = 1
+    timeout: Annotated[float, Field(gt=0)] = 30
+    concurrency: Annotated[int, Field(ge=1, le=500)] = 32
+    max_pages: Annotated[int, Field(ge=1)] = 50_000
+    max_megabytes: Annotated[int, Field(ge=1, le=200)] = 20
+    allow_hosts: list[str] = []
+    contact: Annotated[str, Field(pattern=r"^[ -~]*$")] = ""
 
 
 class Cluster(Section):
@@ -92,6 +114,9 @@ class Study(Section):
     stop_words: list[str] = []
     analysis: Analysis = Analysis()
     input: Input = Input()
+    queries: dict[Language, list[str]] = {}
+    search: Search = Search()
+    crawl: Crawl = Crawl()
     cluster: Cluster = Cluster()
 
     @field_validator("hypothesis")

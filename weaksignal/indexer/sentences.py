@@ -5,6 +5,7 @@ import re
 from sentence_splitter import SentenceSplitter, SentenceSplitterException
 
 from weaksignal import limits
+from weaksignal.indexer import cleaning
 
 # A stop with any closing marks, a space, and the next word up to its first letter or digit.
 _GAP = re.compile(r"""[.?!](?: ?['")\]»”›]{1,4})?(?= ([^\w\s]{0,4} ?\w))|[。！？।]""")
@@ -49,6 +50,11 @@ class Splitter:
                 self._decisions.clear()
             self._decisions[key] = self._library.split(" ".join(key))[-1] == key[1]
         return self._decisions[key]
+
+
+def sentences_of(text: str, language: str) -> list[str]:
+    splitter = Splitter(language)
+    return [sentence for part in cleaning.paragraphs(text) for sentence in splitter.split(part)]
 
 
 def _cut(sentence: str) -> list[str]:

@@ -14,11 +14,12 @@ from weaksignal.analysis.vocabulary import without_terms
 from weaksignal.corpus import Corpus
 from weaksignal.documents import Skip
 from weaksignal.errors import AnalysisError
+from weaksignal.indexer.sentences import sentences_of
 from weaksignal.indexer.stores import Store, open_store
 from weaksignal.jobs.indexing import index
 from weaksignal.jobs.publishing import tables_of
 from weaksignal.jobs.shelves import SKIPPED
-from weaksignal.jobs.terms import sentences_of, terms_of
+from weaksignal.jobs.terms import terms_of
 from weaksignal.progress import Progress, silent
 from weaksignal.records import Funnel, Run, RunDetails, Scan
 from weaksignal.settings import Study

@@ -5,8 +5,8 @@ from collections import Counter
 from weaksignal.documents import Skip
 from weaksignal.errors import SettingsError, StoreError
 from weaksignal.indexer.stores import Store, open_store
-from weaksignal.jobs.shelves import SKIPPED
-from weaksignal.records import Assignment, Pattern, Run, RunSummary, SourceCount
+from weaksignal.jobs.shelves import SKIPPED, VISITS
+from weaksignal.records import Assignment, Pattern, Run, RunSummary, SourceCount, Visit
 from weaksignal.settings import Study
 
 
@@ -47,6 +47,12 @@ def list_skipped(study: Study) -> list[Skip]:
         skipped = [Skip(**skip) for skip in store.shelf(SKIPPED).values()]
         run = store.latest_run(study.name)
         return skipped + (store.details(run.id).left_out if run else [])
+
+
+def list_urls(study: Study) -> list[Visit]:
+    """The last outcome of every address and search."""
+    with open_store(study) as store:
+        return [Visit.model_validate(visit) for visit in store.shelf(VISITS).values()]
 
 
 def require_run(store: Store, study: Study) -> Run:

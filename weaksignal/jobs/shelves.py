@@ -2,4 +2,7 @@
 
 SKIPPED = "skipped"  # by place: why it was not indexed
 
-ALL = (SKIPPED,)
+VISITS = "visits"  # by address or search: its last outcome
+CRAWL = "crawl"  # when the unfinished crawl started
+
+ALL = (SKIPPED, VISITS, CRAWL)

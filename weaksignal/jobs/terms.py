@@ -4,13 +4,7 @@ from collections.abc import Iterable
 
 from weaksignal.indexer import cleaning
 from weaksignal.indexer.analyzers import words_of
-from weaksignal.indexer.sentences import Splitter
 from weaksignal.indexer.stores import Store
-
-
-def sentences_of(text: str, language: str) -> list[str]:
-    splitter = Splitter(language)
-    return [sentence for part in cleaning.paragraphs(text) for sentence in splitter.split(part)]
 
 
 def terms_of(store: Store, text: str, languages: Iterable[str]) -> set[str]:

@@ -16,7 +16,7 @@ from rich.text import Text
 from weaksignal.progress import Progress
 
 # Escape sequences could rewrite the screen, and direction marks could disguise a link.
-_UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _PIPED_WIDTH = 120
 
 
@@ -31,6 +31,11 @@ def say(*parts: RenderableType, style: str = "") -> None:
         line = text(part, style) if isinstance(part, str) else part
         # The terminal wraps plain lines itself, which keeps links whole.
         console.print(line, soft_wrap=isinstance(line, Text))
+
+
+def say_lines(lines: Iterable[str]) -> None:
+    """For long lists, which need no layout."""
+    sys.stdout.writelines(_UNSAFE.sub(" ", line) + "\n" for line in lines)
 
 
 def warn(message: str) -> None:

@@ -13,16 +13,20 @@ from weaksignal.records import (
     RunSummary,
     Slice,
     SourceCount,
+    Visit,
 )
-from weaksignal.report.console import say, table, text, warn
+from weaksignal.report.console import say, say_lines, table, text, warn
 
 _SKIPS_NAMED = 5
 
 
 def warn_of(indexed: Indexed) -> None:
-    for skip in indexed.skipped[:_SKIPS_NAMED]:
+    # One of each reason first, so that an exhausted quota is not lost among dead links.
+    firsts = {skip.reason: skip for skip in reversed(indexed.skipped)}.values()
+    named = list(dict.fromkeys([*firsts, *indexed.skipped[:_SKIPS_NAMED]]))
+    for skip in named:
         warn(f"Skipped {short(skip.place)}: {skip.reason}" + (skip.detail and f" ({skip.detail})"))
-    if (more := len(indexed.skipped) - _SKIPS_NAMED) > 0:
+    if (more := len(indexed.skipped) - len(named)) > 0:
         warn(f"...and {more:,} more. See `weaksignal list skipped`.")
     for message in indexed.warnings:
         warn(message)
@@ -118,13 +122,17 @@ def print_runs(runs: Sequence[RunSummary]) -> None:
 
 
 def print_sources(sources: Sequence[SourceCount]) -> None:
-    for row in sources:
-        say(f"{row.documents:>7,}  {short(row.source)}")
+    say_lines(f"{row.documents:>7,}  {short(row.source)}" for row in sources)
 
 
 def print_skipped(skipped: Sequence[Skip]) -> None:
     lines = (f"{short(s.place)}: {s.reason}" + (s.detail and f" ({s.detail})") for s in skipped)
-    say("\n".join(lines) or "Nothing was skipped.")
+    say_lines(list(lines) or ["Nothing was skipped."])
+
+
+def print_visits(visits: Sequence[Visit]) -> None:
+    lines = (f"{v.url}: {v.outcome}" + (v.detail and f" ({v.detail})") for v in visits)
+    say_lines(list(lines) or ["No address has been visited."])
 
 
 def citation(about: Reference) -> str:

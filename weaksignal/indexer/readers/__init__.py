@@ -1,27 +1,70 @@
 """Find the files of a source, and read each by its kind."""
 
+import csv
 import gzip
+import io
 import os
+import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import compress
 from pathlib import Path, PurePath
-from typing import IO, cast
+from typing import IO
 
+from weaksignal import limits
 from weaksignal.documents import Reading, Skip
 from weaksignal.errors import SourceError
-from weaksignal.indexer.readers import json_files, prose
-from weaksignal.indexer.readers.decoding import Unreadable
-from weaksignal.settings import Input
+from weaksignal.indexer.readers import archives, json_files, office, pages, prose, tabular
+from weaksignal.indexer.readers.decoding import Unreadable, read_bytes, read_text
+from weaksignal.indexer.readers.workers import Job
+from weaksignal.indexer.urls import checked_source_url
+from weaksignal.settings import Input, is_url
 
-Reader = Callable[[IO[bytes], str, Input], Iterator[Reading]]
+Reader = Callable[[IO[bytes], str, Input], Iterator[Reading | Job]]
 
 READERS: dict[str, Reader] = {
     **dict.fromkeys(("", ".txt", ".text"), prose.read_plain),
     **dict.fromkeys((".md", ".markdown"), prose.read_markdown),
-    **dict.fromkeys((".html", ".htm", ".xhtml"), prose.read_html),
     **dict.fromkeys((".jsonl", ".ndjson"), json_files.read_json_lines),
+    **dict.fromkeys((".csv", ".tsv", ".tab"), tabular.read_csv),
+    ".json": json_files.read_json,
+    ".ris": tabular.read_ris,
+    ".warc": pages.read_warc,
 }
-KINDS = "text, Markdown, HTML or JSON Lines"
+# These are slow, or compiled code that a damaged file can crash.
+WORKER_READERS: dict[str, Callable[[IO[bytes], str, Input], Iterator[Reading]]] = {
+    **dict.fromkeys((".html", ".htm", ".xhtml"), prose.read_html),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), tabular.read_workbook),
+    ".pdf": office.read_pdf,
+    ".docx": office.read_docx,
+}
+KINDS = "text, Markdown, HTML, PDF, DOCX, CSV, XLSX, JSON, JSON Lines, RIS, WARC or ZIP"
+
+
+def sort_sources(sources: Iterable[str]) -> tuple[list[str], list[str]]:
+    """Into URLs and paths. A text file that is named here and holds only URLs stands for those."""
+    urls: list[str] = []
+    paths = []
+    for source in sources:
+        if listed := [source] if is_url(source) else _url_list(Path(source).expanduser()):
+            urls += map(checked_source_url, listed)
+        else:
+            paths.append(source)
+    return urls, paths
+
+
+def _url_list(path: Path) -> list[str]:
+    if path.suffix.lower() not in ("", ".txt", ".urls") or not path.is_file():
+        return []
+    try:
+        lines = [line.strip() for line in read_text(path).splitlines()]
+    except SourceError:
+        return []  # reading it as a document will say why
+    listed = [line for line in lines if line and not line.startswith("#")]
+    is_address = [is_url(line) and " " not in line for line in listed]
+    # The first line may be a heading.
+    return list(compress(listed, is_address)) if all(is_address[1:]) else []
 
 
 def find_files(sources: Iterable[str]) -> list[Path]:
@@ -45,7 +88,9 @@ def _walk(top: Path) -> Iterator[Path]:
         inner = {name: Path(folder, name).resolve() for name in folders if name[0] != "."}
         folders[:] = [name for name, path in inner.items() if path not in seen]
         seen.update(inner.values())
-        yield from (Path(os.path.realpath(Path(folder, n))) for n in names if n[0] != ".")
+        yield from (
+            Path(os.path.realpath(Path(folder, n))) for n in names if not n.startswith((".", "~$"))
+        )
     # Reading these fails in turn, which records the reason.
     yield from (Path(error.filename) for error in unlisted)
 
@@ -55,7 +100,7 @@ def origin_of(path: Path) -> str:
     return os.fsencode(path).decode(errors="backslashreplace")
 
 
-def read_file(path: Path, settings: Input) -> Iterator[Reading]:
+def read_file(path: Path, settings: Input) -> Iterator[Reading | Job]:
     origin = origin_of(path)
     try:
         if path.exists() and not (path.is_file() or path.is_dir()):
@@ -67,16 +112,27 @@ def read_file(path: Path, settings: Input) -> Iterator[Reading]:
         yield Skip(origin, "unreadable", error.strerror or str(error))
 
 
-def read_stream(stream: IO[bytes], origin: str, settings: Input) -> Iterator[Reading]:
+def read_stream(stream: IO[bytes], origin: str, settings: Input) -> Iterator[Reading | Job]:
     name = PurePath(origin.lower())
-    if name.suffix == ".gz":
-        stream, name = cast(IO[bytes], gzip.GzipFile(fileobj=stream)), name.with_suffix("")
-    if name.suffix not in READERS:
-        yield Skip(origin, "unsupported file type", f"save it as {KINDS}")
-        return
     try:
-        yield from READERS[name.suffix](stream, origin, settings)
+        if name.suffix == ".gz":
+            stream, name = archives.gunzipped(stream), name.with_suffix("")
+        if name.suffix == ".zip":
+            for member in archives.zip_members(stream, origin):
+                yield from [member] if isinstance(member, Skip) else read_stream(*member, settings)
+        elif name.suffix in WORKER_READERS:
+            data = read_bytes(stream, limits.FILE_BYTES)
+            yield Job(origin, partial(_read_whole, data, name.suffix, origin, settings))
+        elif name.suffix in READERS:
+            export = name.suffix == ".txt" and tabular.reader_of_export(stream)
+            yield from (export or READERS[name.suffix])(stream, origin, settings)
+        else:
+            yield Skip(origin, "unsupported file type", f"save it as {KINDS}")
     except Unreadable as error:
         yield Skip(origin, error.reason, error.detail)
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+    except (gzip.BadGzipFile, zipfile.BadZipFile, EOFError, zlib.error, csv.Error) as error:
         yield Skip(origin, "corrupt file", str(error))
+
+
+def _read_whole(data: bytes, suffix: str, origin: str, settings: Input) -> list[Reading]:
+    return list(WORKER_READERS[suffix](io.BytesIO(data), origin, settings))

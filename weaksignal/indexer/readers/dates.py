@@ -6,7 +6,9 @@ from typing import Literal
 
 Order = Literal["DMY", "MDY"]
 
-_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?/*(?:[T ]+\d\d?[:.]\d.*)?")
+_YEAR_FIRST = re.compile(
+    r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?/*(?:[T ]+\d\d?[:.]\d.*|/\D.*)?"
+)
 _COMPACT = re.compile(r"([12]\d{3})(\d\d)(\d\d)(?:T?\d{4,6}Z?)?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?:[T, ]+\d\d?[:.]\d.*)?")
 _LEADING_WEEKDAY = re.compile(r"^[^\W\d]{2,10}\.?,\s*(?=\d\d?\b)")
@@ -56,7 +58,8 @@ def _iso(year: int, *rest: int) -> str:
 def _spelled_out(text: str) -> str:
     from dateparser.date import DateDataParser
 
-    if len(text) > 60 or not re.search(r"\d", text):
+    # One short number, as in "MAR 15", may be a day or a year.
+    if len(text) > 60 or not re.search(r"\d{4}|\d\D+\d", text):
         raise ValueError(text)
     parser = DateDataParser(
         languages=_LANGUAGES,

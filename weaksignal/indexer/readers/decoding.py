@@ -18,6 +18,9 @@ class Unreadable(SourceError):
         super().__init__(f"{reason}: {detail}" if detail else reason)
         self.reason, self.detail = reason, detail
 
+    def __reduce__(self) -> tuple[type["Unreadable"], tuple[str, str]]:
+        return Unreadable, (self.reason, self.detail)
+
 
 def too_large(limit: int) -> Unreadable:
     return Unreadable("too large", f"the limit is {limit // limits.MEGABYTE} MB; split it")
@@ -35,8 +38,9 @@ def text_stream(stream: IO[bytes]) -> IO[str]:
     if sample.isascii() and b"\0" not in sample:
         # Only what is not ASCII tells encodings apart, and it may come late in the file.
         stream.seek(0)
-        lines = iter(lambda: stream.readline(limits.MEGABYTE), b"")
-        sample = b"".join(islice((line for line in lines if not line.isascii()), 200))
+        blocks = iter(lambda: stream.read(limits.MEGABYTE) + stream.readline(65536), b"")
+        lines = (line for block in blocks if not block.isascii() for line in block.splitlines())
+        sample = b"\n".join(islice((line for line in lines if not line.isascii()), 200))
     stream.seek(0)
     found = chardet.detect(
         sample,

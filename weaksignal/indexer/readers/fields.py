@@ -1,7 +1,7 @@
 """Turn records with named fields, from any kind of file, into documents."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from hashlib import blake2b
 from typing import Any
@@ -11,22 +11,30 @@ from weaksignal.documents import Caveat, RawDocument, Reading, Reference, Skip
 from weaksignal.indexer.cleaning import one_line
 from weaksignal.indexer.languages import language_code
 from weaksignal.indexer.readers.dates import AmbiguousDate, order_shown_by, parse_date
-from weaksignal.settings import Input
+from weaksignal.indexer.urls import clean_url
+from weaksignal.settings import Column, Input
 
 Row = tuple[str, Mapping[str, Any]]  # where it stands, and its fields
 
-# The usual names of each field, the best first, without case, spaces or punctuation.
-USUAL_NAMES = {
-    "id": "id docid documentid",
-    "text": "text fulltext body content abstract description summary",
-    "title": "title headline",
-    "url": "url link uri",
-    "date": "date published publicationdate datepublished publishedat pubdate created year",
-    "language": "language lang",
+# The usual names of each field, the best first, without case, spaces or punctuation. The
+# two-letter ones are the tags of RIS and Web of Science.
+USUAL_NAMES: dict[Column, str] = {
+    "id": "id docid documentid eid ut utuniquewosid utuniqueid",
+    "text": "text fulltext body content abstract abstractnote ab n2 description summary "
+    "inhalt texte contenu zusammenfassung résumé",
+    "title": "title articletitle documenttitle headline ti t1 titel titre",
+    "url": "url link uri ur doi di do",
+    "date": "date published publicationdate datepublished publishedat publishdate pubdate da "
+    "datum created createdat timestamp publicationyear year py y1 jahr année",
+    "language": "language lang languageoforiginaldocument la sprache langue",
     "source": "source site",
-    "authors": "authors author",
-    "institutions": "institutions institution affiliations affiliation",
+    "authors": "authors author authorfullnames au a1",
+    "institutions": "institutions institution affiliations affiliation c3 addresses c1 ad",
 }
+_NO_ABSTRACT = "[No abstract available]"
+_DATABASES = ("scopus", "web of science")
+_ORGANISATION = re.compile(r"universit|\buniv\b|hospital|\b(inc|ltd|gmbh|corp)\b", re.I)
+_UNIT = re.compile(r"(department|dept|school|faculty|division|lab\w*)\b", re.I)
 # Records that wait for a later one to show whether the day or the month comes first.
 _MOST_WAITING = 20_000
 
@@ -38,59 +46,82 @@ def plain_name(name: object) -> str:
 class Fields:
     """Reads the records of one file."""
 
-    def __init__(self, origin: str, settings: Input) -> None:
-        self._origin = origin
-        self._order = settings.date_order
-        self._keys: dict[tuple[str, ...], dict[str, list[str]]] = {}
+    def __init__(self, origin: str, settings: Input, query: str | None = None) -> None:
+        self._origin, self._query = origin, query
+        self._order, self._columns = settings.date_order, settings.columns
+        self._keys: dict[tuple[str, ...], dict[Column, list[str]]] = {}
         self._dates: dict[str, str] = {}
         self._bad_dates: list[str] = []
 
     def read(self, rows: Iterable[Row | Skip]) -> Iterator[Reading]:
-        waiting: list[tuple[RawDocument, str]] = []
+        waiting: list[tuple[RawDocument, list[str]]] = []
+        bad_in_a_row = 0
         for row in rows:
             found = row if isinstance(row, Skip) else self._document(*row)
+            bad_in_a_row = bad_in_a_row + 1 if isinstance(found, Skip) else 0
             if isinstance(found, Skip):
                 yield found
-                continue
-            raw, written = found
-            self._order = self._order or order_shown_by(written)
+                if bad_in_a_row < limits.BAD_RECORDS:
+                    continue
+                yield Skip(self._origin, "too many bad records", f"not read past {found.place}")
+                break
+            raw, dates = found
+            self._order = self._order or next(filter(None, map(order_shown_by, dates)), None)
             try:
-                yield self._dated(raw, written, may_wait=len(waiting) < _MOST_WAITING)
+                yield self._dated(raw, dates, may_wait=len(waiting) < _MOST_WAITING)
             except AmbiguousDate:
                 waiting.append(found)
-        for raw, written in waiting:
-            yield self._dated(raw, written, may_wait=False)
+        for raw, dates in waiting:
+            yield self._dated(raw, dates, may_wait=False)
         if self._bad_dates:
             yield Caveat(f"{len(self._bad_dates)} document(s) have no date: {self._bad_dates[0]}")
 
-    def keys_for(self, names: Iterable[str]) -> dict[str, list[str]]:
+    def keys_for(self, names: Iterable[str]) -> dict[Column, list[str]]:
         """For each field, the names that can hold it, the best first."""
         names = tuple(names)
         if names not in self._keys:
             written = {plain_name(name): name for name in reversed(names)}
+            wanted = USUAL_NAMES | {field: plain_name(n) for field, n in self._columns.items()}
             self._keys[names] = {
                 field: [written[name] for name in usual.split() if name in written]
-                for field, usual in USUAL_NAMES.items()
+                for field, usual in wanted.items()
             }
         return self._keys[names]
 
-    def _document(self, place: str, record: Mapping[str, Any]) -> tuple[RawDocument, str] | Skip:
+    def missing(self, names: Collection[str], *, is_table: bool = False) -> tuple[str, str] | None:
+        """Why records with these names cannot be read, if they cannot."""
+        keys = self.keys_for(names)
+        needed: list[Column] = ["text", *(self._columns if is_table else ())]
+        for field in needed:
+            if not keys[field]:
+                named = (
+                    f'"{self._columns[field]}"' if field in self._columns else "Text or Abstract"
+                )
+                there = ", ".join(map(str, names))[:300] or "none"
+                fix = f"name it with --column {field}=NAME"
+                return f"no {field} field", f"{named} is not among: {there}; {fix}"
+        return None
+
+    def _document(
+        self, place: str, record: Mapping[str, Any]
+    ) -> tuple[RawDocument, list[str]] | Skip:
         keys = self.keys_for(record)
         if not keys["text"]:
-            names = ", ".join(map(str, record))[:200] or "none"
-            return Skip(place, "no text field", f'name it "text"; the fields are: {names}')
+            return Skip(place, *self.missing(record) or ("",))
 
-        def values(field: str) -> list[str]:
-            return next(filter(None, (_strings(record[key]) for key in keys[field])), [])
+        def values(field: Column) -> list[str]:
+            for key in keys[field]:
+                if strings := _strings(record[key]):
+                    return strings
+            return []
 
-        def line(field: str) -> str:
-            return one_line(" ".join(values(field)))
+        def line(field: Column) -> str:
+            return one_line(" ".join(values(field))) if keys[field] else ""
 
-        def names_in(field: str) -> tuple[str, ...]:
-            parts = (one_line(part) for value in values(field) for part in value.split(";"))
-            return tuple(part[: limits.TITLE_CHARACTERS] for part in parts if part)
-
-        text, title, url = "\n\n".join(values("text")), line("title"), line("url")
+        text, title, source = "\n\n".join(values("text")), line("title"), line("source")
+        if not text and not title:
+            return Skip(place, "no text")
+        url = _address(one_line(next(iter(values("url")), "")))
         identity = line("id") or url or _content_id(title, text)
         if max(len(identity), len(url)) > limits.ID_CHARACTERS:
             return Skip(place, "id or URL too long", f"over {limits.ID_CHARACTERS} characters")
@@ -99,29 +130,55 @@ class Fields:
             title=title or None,
             url=url or None,
             language=language_code(line("language")),
-            source=line("source")[: limits.TITLE_CHARACTERS] or None,
-            authors=names_in("authors"),
-            institutions=names_in("institutions"),
+            source=None
+            if source.lower() in _DATABASES
+            else source[: limits.TITLE_CHARACTERS] or None,
+            authors=_names(values("authors")),
+            institutions=_names(map(_institution, _names(values("institutions")))),
+            query=self._query,
             origin=self._origin,
         )
-        return RawDocument(reference, text, place), line("date")
+        dates = [one_line(date) for key in keys["date"] for date in _strings(record[key])]
+        return RawDocument(reference, "" if text == _NO_ABSTRACT else text, place), dates
 
-    def _dated(self, raw: RawDocument, written: str, *, may_wait: bool) -> RawDocument:
-        if not written:
-            return raw
-        try:
-            if written not in self._dates:
-                self._dates[written] = parse_date(written, self._order)
-        except AmbiguousDate:
-            if may_wait:
-                raise
-            fix = "can be read day first or month first; set input.date_order to DMY or MDY"
-            self._bad_dates.append(f'"{written}" at {raw.place} {fix}.')
-            return raw
-        except (ValueError, OverflowError):
-            self._bad_dates.append(f'"{written[:40]}" at {raw.place} is not one; write 2024-05-17.')
-            return raw
-        return replace(raw, reference=replace(raw.reference, date=self._dates[written]))
+    def _dated(self, raw: RawDocument, dates: list[str], *, may_wait: bool) -> RawDocument:
+        """By the first that is a date: Web of Science has "MAR 15" beside the year."""
+        problems = []
+        for written in dates:
+            try:
+                if written not in self._dates:
+                    self._dates[written] = parse_date(written, self._order)
+                return replace(raw, reference=replace(raw.reference, date=self._dates[written]))
+            except AmbiguousDate:
+                if may_wait:
+                    raise
+                fix = "can be read day first or month first; set input.date_order to DMY or MDY"
+                problems.append(f'"{written}" at {raw.place} {fix}.')
+            except (ValueError, OverflowError):
+                problems.append(f'"{written[:40]}" at {raw.place} is not one; write 2024-05-17.')
+        self._bad_dates += problems[:1]
+        return raw
+
+
+def _address(url: str) -> str:
+    return url and clean_url(f"https://doi.org/{url}" if re.match(r"10\.\d+/", url) else url)
+
+
+def _names(values: Iterable[str]) -> tuple[str, ...]:
+    # Web of Science puts each address's authors before it, in brackets.
+    parts = (part for value in values for part in re.sub(r"\[[^][]*]", "", value).split(";"))
+    return tuple(
+        dict.fromkeys(filter(None, (one_line(p)[: limits.TITLE_CHARACTERS] for p in parts)))
+    )
+
+
+def _institution(address: str) -> str:
+    """The organisation in "Department of Chemistry, Example University, Town, Country"."""
+    parts = [part.strip() for part in address.split(",")]
+    if len(parts) < 3:
+        return address
+    named = (part for part in parts if _ORGANISATION.search(part) and " " in part)
+    return next(named, next((part for part in parts if not _UNIT.match(part)), parts[0]))
 
 
 def _strings(value: Any) -> list[str]:

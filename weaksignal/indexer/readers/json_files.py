@@ -1,18 +1,50 @@
-"""JSON Lines."""
+"""JSON and JSON Lines."""
 
+import io
 import json
 from collections.abc import Iterator
 from typing import IO, Any
 
 from weaksignal import limits
 from weaksignal.documents import Reading, Skip
-from weaksignal.indexer.readers.decoding import text_stream, too_large
+from weaksignal.indexer.readers.decoding import (
+    Unreadable,
+    decode,
+    read_bytes,
+    text_stream,
+    too_large,
+)
 from weaksignal.indexer.readers.fields import Fields, Row
 from weaksignal.settings import Input
+
+_TOO_DEEP = "nested too deeply, or a number too long"
 
 
 def read_json_lines(stream: IO[bytes], origin: str, settings: Input) -> Iterator[Reading]:
     return Fields(origin, settings).read(_lines(text_stream(stream), origin))
+
+
+def read_json(stream: IO[bytes], origin: str, settings: Input) -> Iterator[Reading]:
+    """A list of records, one record, or an object that holds the list, as APIs give it."""
+    text, fields = decode(read_bytes(stream, limits.FILE_BYTES)), Fields(origin, settings)
+    try:
+        content = json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        if error.msg == "Extra data":
+            return fields.read(_lines(io.StringIO(text), origin))
+        raise Unreadable("broken JSON", f"{error.msg}, line {error.lineno}") from None
+    except (RecursionError, ValueError):
+        raise Unreadable("broken JSON", _TOO_DEEP) from None
+    if isinstance(content, dict):
+        lists = [part for part in content.values() if _holds_records(part, fields)]
+        content = max(lists, key=len, default=[content])
+    records = content if isinstance(content, list) else [content]
+    return fields.read(_row(f"{origin}:{n}", record) for n, record in enumerate(records, 1))
+
+
+def _holds_records(part: Any, fields: Fields) -> bool:
+    first = part[:10] if isinstance(part, list) else []
+    return any(isinstance(record, dict) and not fields.missing(record) for record in first)
 
 
 def _lines(text: IO[str], origin: str) -> Iterator[Row | Skip]:
@@ -29,7 +61,7 @@ def _lines(text: IO[str], origin: str) -> Iterator[Row | Skip]:
         except json.JSONDecodeError as error:
             yield Skip(place, "broken JSON", f"{error.msg}, column {error.colno}")
         except (RecursionError, ValueError):
-            yield Skip(place, "broken JSON", "nested too deeply, or a number too long")
+            yield Skip(place, "broken JSON", _TOO_DEEP)
 
 
 def _row(place: str, record: Any) -> Row | Skip:

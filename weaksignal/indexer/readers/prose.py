@@ -10,6 +10,7 @@ from weaksignal.settings import Input
 
 
 def one_document(origin: str, settings: Input, record: dict[str, Any]) -> Iterator[Reading]:
+    settings = settings.model_copy(update={"columns": {}})  # those are for tables
     return Fields(origin, settings).read([(origin, {"id": origin} | record)])
 
 
@@ -46,17 +47,21 @@ def read_markdown(stream: IO[bytes], origin: str, settings: Input) -> Iterator[R
 
 
 def read_html(stream: IO[bytes], origin: str, settings: Input) -> Iterator[Reading]:
-    return one_document(origin, settings, page_fields(decode(read_bytes(stream))))
+    tree = parse_html(decode(read_bytes(stream)))
+    return one_document(origin, settings, {"text": ""} if tree is None else page_fields(tree))
 
 
-def page_fields(html: str, url: str | None = None) -> dict[str, Any]:
-    """A web page's main text, title, date, language and canonical address."""
+def parse_html(html: str) -> Any:
     import trafilatura
 
     # A fragment without <html> is not taken for a page.
-    tree = trafilatura.load_html(html if "<html" in html[:4096].lower() else f"<html>{html}")
-    if tree is None:
-        return {"text": ""}
+    return trafilatura.load_html(html if "<html" in html[:4096].lower() else f"<html>{html}")
+
+
+def page_fields(tree: Any, url: str | None = None) -> dict[str, Any]:
+    """A web page's main text, title, date, language and canonical address."""
+    import trafilatura
+
     language = tree.get("lang")
     page = trafilatura.bare_extraction(
         tree,

@@ -1,0 +1,101 @@
+"""Parse documents in other processes: on all cores, and where a crash or a stall harms no other."""
+
+import faulthandler
+import os
+import threading
+import time
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TypeVar
+
+from weaksignal import limits
+from weaksignal.documents import Reading, Skip
+from weaksignal.indexer.readers.decoding import Unreadable
+
+Result = TypeVar("Result")
+COUNT = min(os.cpu_count() or 1, 8)
+_IDLE_SECONDS = 30
+_one_at_a_time = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Job:
+    """Parsing that is left to a worker."""
+
+    place: str
+    work: Callable[[], list[Reading]]
+
+
+def isolated(work: Callable[[], Result]) -> Result:
+    """Raises Unreadable if the work fails, crashes or stalls."""
+    import loky
+
+    options = {"initializer": _start_worker, "initargs": (os.getpid(),)}
+    try:
+        pool = loky.get_reusable_executor(COUNT, timeout=_IDLE_SECONDS, **options)
+        outcome: Result | Unreadable = pool.submit(_guarded, work).result()
+    except (BrokenExecutor, RuntimeError):
+        # One bad document breaks the whole pool, so each that was under way is tried alone.
+        with _one_at_a_time, loky.ProcessPoolExecutor(1, **options) as alone:
+            try:
+                outcome = alone.submit(_guarded, work).result()
+            except BrokenExecutor:
+                detail = f"parsing crashed, or took over {limits.PARSE_SECONDS} s"
+                outcome = Unreadable("corrupt file", detail)
+    if isinstance(outcome, Unreadable):
+        raise outcome
+    return outcome
+
+
+def finish(items: Iterable[Reading | Job]) -> Iterator[Reading]:
+    """Do the jobs among these items, several at once, and keep the order."""
+
+    def run(job: Job) -> list[Reading]:
+        try:
+            return isolated(job.work)
+        except Unreadable as error:
+            return [Skip(job.place, error.reason, error.detail)]
+
+    with ThreadPoolExecutor(2 * COUNT) as threads:
+        pending: deque[Future[list[Reading]]] = deque()
+        for item in items:
+            if isinstance(item, Job):
+                pending.append(threads.submit(run, item))
+            while len(pending) > (2 * COUNT if isinstance(item, Job) else 0):
+                yield from pending.popleft().result()
+            if not isinstance(item, Job):
+                yield item
+        for future in pending:
+            yield from future.result()
+
+
+def _guarded(work: Callable[[], Result]) -> Result | Unreadable:
+    # Unlike a signal, this also ends a stall inside compiled code.
+    with open(os.devnull, "w") as nowhere:  # noqa: PTH123
+        faulthandler.dump_traceback_later(limits.PARSE_SECONDS, exit=True, file=nowhere)
+        try:
+            return work()
+        except Unreadable as error:
+            return error
+        except Exception as error:  # Parsers raise anything at all on damaged input.
+            return Unreadable("corrupt file", str(error)[:200] or type(error).__name__)
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+
+
+def _start_worker(parent: int) -> None:
+    import logging
+    import signal
+
+    def leave_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(0)
+
+    logging.disable()
+    warnings.simplefilter("ignore")
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+    threading.Thread(target=leave_with_parent, daemon=True).start()

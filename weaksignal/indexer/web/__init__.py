@@ -1,0 +1,1 @@
+"""Collecting from the web: the crawler and the search services."""

@@ -1,0 +1,132 @@
+"""Find out what a response is, and take its documents and links. This runs in a worker."""
+
+import calendar
+import io
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+from urllib.parse import urljoin
+
+from weaksignal import limits
+from weaksignal.documents import Reading
+from weaksignal.indexer.readers import pages
+from weaksignal.indexer.readers.archives import gunzipped
+from weaksignal.indexer.readers.dates import parse_date
+from weaksignal.indexer.readers.decoding import Unreadable, read_bytes
+from weaksignal.indexer.readers.fields import Fields
+from weaksignal.indexer.urls import clean_url
+from weaksignal.settings import Input
+
+_FIRST_ELEMENT = re.compile(rb"<(?:\w+:)?([A-Za-z]\w*)")
+_SITEMAP_BYTES = 50 * limits.MEGABYTE  # the sitemap protocol's own limit
+_NOT_PAGES = re.compile(
+    r"\.(png|jpe?g|gif|svg|webp|ico|css|js|mp[34]|avi|mov|zip|gz|exe|dmg)$", re.I
+)
+
+
+@dataclass(frozen=True)
+class Link:
+    url: str
+    query: str | None = None
+    changed: float | None = None  # when a sitemap or feed says that the page last changed
+    entry: Mapping[str, Any] = field(default_factory=dict)  # what a feed says of the page
+
+
+@dataclass(frozen=True)
+class Parsed:
+    kind: str  # page, feed or sitemap
+    readings: list[Reading]
+    links: list[Link]
+
+
+def parse(body: bytes, media: str, url: str, link: Link, *, with_links: bool) -> Parsed:
+    if body.startswith(b"\x1f\x8b"):
+        body = read_bytes(gunzipped(io.BytesIO(body)), _SITEMAP_BYTES)
+    first = _FIRST_ELEMENT.search(body[:4096].replace(b"\0", b""))
+    root = first[1].lower() if first else b""
+    if root in (b"urlset", b"sitemapindex"):
+        return Parsed("sitemap", [], _sitemap(body))
+    if root in (b"rss", b"feed", b"rdf"):
+        return _feed(body, url)
+    fields, hrefs = pages.response_fields(body, media, url)
+    filled = {name: value for name, value in fields.items() if value}
+    # A feed knows the date of publication better than a page shows it.
+    dated = {"date": link.entry["date"]} if link.entry.get("date") else {}
+    record = {"text": "", **link.entry, **filled, **dated}
+    readings = pages.web_document(record, url, link.url, link.url, link.query)
+    return Parsed("page", readings, _page_links(url, hrefs) if with_links and hrefs else [])
+
+
+def _page_links(url: str, hrefs: list[str]) -> list[Link]:
+    base = _joined(url, hrefs[0]) or url
+    addresses = dict.fromkeys(_joined(base, href) for href in dict.fromkeys(hrefs[1:]))
+    return [
+        Link(address)
+        for address in addresses
+        if address.startswith(("http://", "https://")) and not _NOT_PAGES.search(address)
+    ]
+
+
+def _joined(base: str, href: str) -> str:
+    try:
+        return clean_url(urljoin(base, href.strip()))
+    except ValueError:
+        return ""
+
+
+def _sitemap(body: bytes) -> list[Link]:
+    from lxml import etree
+
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, recover=True)
+    return [
+        Link(clean_url(address.strip()), changed=_last_change(item.findtext("{*}lastmod")))
+        for item in etree.fromstring(body.lstrip(), parser).iterchildren("{*}url", "{*}sitemap")
+        if (address := item.findtext("{*}loc"))
+    ]
+
+
+def _last_change(text: str | None) -> float | None:
+    try:
+        changed = datetime.fromisoformat((text or "").strip())
+    except ValueError:
+        return None
+    # A bare date may mean any time of that day, anywhere on earth.
+    return (
+        changed.timestamp() if changed.tzinfo else changed.replace(tzinfo=UTC).timestamp() + 129_600
+    )
+
+
+def _feed(body: bytes, url: str) -> Parsed:
+    import feedparser
+    from trafilatura import html2txt
+
+    feed = feedparser.parse(io.BytesIO(body), response_headers={"content-location": url})
+    if feed.bozo and not feed.entries and not feed.version:
+        raise Unreadable("corrupt file", "not a readable feed")
+    links = []
+    readings: list[Reading] = []
+    for number, item in enumerate(feed.entries, 1):
+        markup = item.get("content", [{}])[0].get("value") or item.get("summary", "")
+        entry = {
+            "title": item.get("title"),
+            "text": html2txt(f"<html><body>{markup}</body></html>"),
+            "date": _entry_date(item),
+        }
+        if address := item.get("link"):
+            updated = dict(item).get("updated_parsed") or item.get("published_parsed")
+            changed = calendar.timegm(updated) if updated else None
+            links.append(Link(clean_url(address), changed=changed, entry=entry))
+        else:
+            record = entry | {"id": f"{url}#{item.get('id') or item.get('title')}", "url": url}
+            readings += Fields(url, Input()).read([(f"{url}:{number}", record)])
+    return Parsed("feed", readings, links)
+
+
+def _entry_date(item: Mapping[str, Any]) -> str | None:
+    """From the text, since feedparser misreads dates with foreign day names."""
+    try:
+        return parse_date(item.get("published") or dict(item).get("updated") or "")
+    except ValueError:
+        return None
