@@ -34,6 +34,7 @@ def test_the_demo_shows_a_funnel_signals_and_evidence(cli):
     out = cli("scan", *demo).out
     assert re.search(r"Documents: \d+ read > \d+ relevant > \d+ analysed", out)
     assert re.search(r"weak .*pressure swing adsorption", out)
+    assert "koi" not in out
     shown = cli("show", "s1", *demo).out
     assert all(part in shown for part in ("Evidence", "https://", "Of collection", "Source"))
     assert "s1 (weak)" in cli("search", "--signal", "s1", *demo).out
@@ -86,7 +87,9 @@ def test_missing_and_empty_sources(cli, tmp_path):
 
 
 def test_too_few_documents(cli, tmp_path, records):
-    cli("scan", write_lines(tmp_path / "few.jsonl", records[:9])).failed_with("9 are", "least 51")
+    cli("scan", write_lines(tmp_path / "few.jsonl", records[:9])).failed_with(
+        "9 can be", "least 51"
+    )
 
 
 def test_bad_questions_leave_the_last_run(cli, source):

@@ -86,7 +86,7 @@ def test_the_bands(members, expected):
 
 def test_the_zipf_cut_drops_rare_and_common_terms():
     counts = (np.arange(10)[:, None] < np.array([2, 3, 4, 5, 5, 6])).astype(float)
-    assert zipf_cut(csr_array(counts), Analysis()).tolist() == [1, 2, 3, 4]
+    assert zipf_cut(csr_array(counts), 3, 0.5).tolist() == [1, 2, 3, 4]
 
 
 def test_k_is_capped_by_the_terms():

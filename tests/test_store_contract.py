@@ -110,7 +110,7 @@ def test_odd_ids_and_text_are_stored_as_they_are(study, tmp_path):
 def test_a_run_is_stored_whole_and_tags_the_search(study, source, records):
     run = weaksignal.scan(study, source).run
     assert weaksignal.latest_run(study) == run
-    assert max(best_match(run.of_class("weak"), theme, records) for theme in WEAK) > 0.9
+    assert min(best_match(run.of_class("weak"), theme, records) for theme in WEAK) > 0.9
 
     signal = run.of_class("weak")[0]
     assignments = weaksignal.list_assignments(study, signal.id)
@@ -160,7 +160,7 @@ def test_reading_a_study_that_does_not_exist_says_so(study):
         weaksignal.list_runs(study)
 
 
-@pytest.mark.parametrize("method", ["paper"])
+@pytest.mark.parametrize("method", ["stable", "paper"])
 def test_file_order_and_earlier_contents_do_not_change_the_signals(study, tmp_path, method):
     records = collection(own=2)
     study = changed(

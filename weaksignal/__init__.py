@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from weaksignal.jobs.browsing import show as show
     from weaksignal.jobs.dashboards import install_kibana as install_kibana
     from weaksignal.jobs.dashboards import kibana_objects as kibana_objects
+    from weaksignal.jobs.evaluating import evaluate as evaluate
     from weaksignal.jobs.indexing import index as index
     from weaksignal.jobs.indexing import remove as remove
     from weaksignal.jobs.reindexing import reindex as reindex
@@ -47,6 +48,7 @@ else:
         "jobs.starting": "init",
         "jobs.reindexing": "reindex",
         "jobs.dashboards": "install_kibana kibana_objects",
+        "jobs.evaluating": "evaluate",
         "records": "Assignment Pattern Run",
         "settings": "Analysis Study",
     }

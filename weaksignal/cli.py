@@ -132,6 +132,9 @@ def index(
 @app.command()
 def analyze(
     hypothesis: options.Hypothesis = None,
+    within: Annotated[
+        str | None, Option(metavar="PATTERN", help="Look inside this large theme only.")
+    ] = None,
     method: options.Method = None,
     name: options.Name = None,
     store: options.Store = None,
@@ -156,7 +159,7 @@ def analyze(
         method=method,
     )
     with console.progress_bars() as progress:
-        run = weaksignal.analyze(study, progress=progress)
+        run = weaksignal.analyze(study, within=within, progress=progress)
     _output(run, as_json, terminal.print_run)
 
 
@@ -277,6 +280,25 @@ def remove(
         "and add to `exclude` in study.toml what must not be indexed again."
     )
     _output({"removed": removed}, as_json, lambda _: say(message))
+
+
+@app.command()
+def evaluate(
+    labels: Annotated[Path, Argument(help="A table with the columns document and label.")],
+    name: options.Name = None,
+    store: options.Store = None,
+    study_name: options.StudyName = None,
+    config: options.Config = None,
+    as_json: options.Json = False,
+) -> None:
+    """Give precision and recall for each signal and language, against your own labels.
+
+    Example: weaksignal evaluate labels.csv
+    """
+    from weaksignal.report import terminal
+
+    study = study_from(config, store=store, study=study_name, name=name)
+    _output(weaksignal.evaluate(study, labels), as_json, terminal.print_scores)
 
 
 @app.command()

@@ -1,7 +1,7 @@
 """A study as arrays: what a store hands to the analysis."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
@@ -132,6 +132,20 @@ class Corpus:
     counts: Matrix  # documents by terms
     # Sentences by terms. Only the rows asked for need be filled, since a cluster is slow at it.
     sentence_counts: Callable[[Mask], Matrix]
+
+    def subset(self, documents: Mask) -> "Corpus":
+        if documents.all():
+            return self
+        rows, own = np.flatnonzero(documents), documents[self.sentences.document]
+        entries = [self.entries[row] for row in rows.tolist()]
+
+        def sentence_counts(wanted: Mask) -> Matrix:
+            among_all = own.copy()
+            among_all[own] = wanted
+            return self.sentence_counts(among_all)[own]
+
+        words = replace(self.words, streams=[self.words.streams[row] for row in rows.tolist()])
+        return Corpus(entries, Sentences.of(entries), words, self.counts[rows], sentence_counts)
 
 
 def sum_rows(matrix: Matrix, rows: Integers, groups: Integers, group_count: int) -> Matrix:

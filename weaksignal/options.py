@@ -39,7 +39,7 @@ Name = Annotated[
 Hypothesis = Annotated[
     str | None, Option(metavar="TEXT", help="What you expect to happen. Default: scan everything.")
 ]
-Method = Annotated[str | None, Option(metavar="NAME", help="paper")]
+Method = Annotated[str | None, Option(metavar="NAME", help="stable (the default) or paper.")]
 Settings = Annotated[
     list[str] | None,
     Option(

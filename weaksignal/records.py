@@ -42,6 +42,9 @@ class Pattern(Record):
     name: str
     share: float
     terms: list[str]
+    confidence: float | None = None
+    parent: str | None = None  # the larger theme that it is part of
+    objection: str | None = None  # why it counts as noise
     related: bool | None
     relatedness: list[float]  # to each statement of the hypothesis
     statements: list[int]  # those it bears on, counted from 1, the closest first
@@ -50,6 +53,7 @@ class Pattern(Record):
     evidence: list[Assignment]
     languages: list[Slice]
     sources: list[Slice]
+    organisations: list[Slice] = []  # the institutions of its papers
 
 
 class Funnel(Record):
@@ -84,6 +88,7 @@ class Run(RunSummary):
     """One analysis. It never changes once it is stored."""
 
     statements: list[str]
+    within: str | None = None  # the pattern whose documents alone were analysed
     funnel: Funnel
     sweep: list[SweepPoint]
     chosen: dict[str, float]
@@ -129,6 +134,23 @@ class Visit(Record):
     links: list[str] | None = None
     host: str | None = None  # if it asked us to stay away...
     not_before: float | None = None  # ...until then
+
+
+class Score(Record):
+    """One of the analyst's labels against one signal, in one language."""
+
+    label: str
+    signal: str | None
+    signal_class: Annotated[SignalClass | None, Field(alias="class")]
+    language: str
+    documents: int
+    tp: int
+    fp: int
+    fn: int
+    precision: float | None
+    recall: float | None
+    baseline: float  # the precision of guessing, at any recall
+    unjudged: int | None  # the signal's documents that have no label
 
 
 class Reindexed(Record):

@@ -49,7 +49,7 @@ class Section(BaseModel):
 
 
 class Analysis(Section):
-    method: Literal["paper"] = "paper"
+    method: Literal["stable", "paper"] = "stable"
     weak_from: Fraction = 0.02
     strong_from: Fraction = 0.06
     known_from: Fraction = 0.10
@@ -57,8 +57,9 @@ class Analysis(Section):
     term_cut: Fraction = 0.4
     sentence_cut: Annotated[float, Field(ge=0, le=1)] | None = None
     related_cut: Fraction | None = None
-    min_term_documents: Annotated[int, Field(ge=1)] = 3
-    max_term_share: Fraction = 0.5
+    min_term_documents: Annotated[int, Field(ge=1)] | None = None
+    max_term_share: Fraction | None = None
+    confidence: Annotated[float, Field(gt=0, lt=1)] = 0.99
     k_min: Annotated[int, Field(ge=2, le=500)] | None = None
     k_max: Annotated[int, Field(ge=2, le=500)] | None = None
 

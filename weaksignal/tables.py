@@ -32,6 +32,8 @@ COLUMNS: dict[str, dict[str, ColumnType]] = {
         "share": "float",
         "documents": "integer",
         "terms": "text",
+        "confidence": "float",
+        "parent": "keyword",
         "related": "boolean",
         "statements": "keyword",
         "run": "keyword",
@@ -60,6 +62,8 @@ def run_tables(run: Run, assignments: Iterable[Assignment]) -> dict[str, list[Ro
                 "rank": rank,
                 "documents": len(pattern.documents),
                 "terms": ", ".join(pattern.terms),
+                "confidence": pattern.confidence,
+                "parent": pattern.parent,
                 "related": pattern.related,
                 "statements": [str(number) for number in pattern.statements],
             }

@@ -34,7 +34,8 @@ def sentence(theme: dict[str, list[str]], rng: random.Random) -> str:
 
 def main() -> None:
     rng = random.Random(1)
-    themes = tomllib.loads((HERE / "themes.toml").read_text("utf-8"))["theme"]
+    parts = tomllib.loads((HERE / "themes.toml").read_text("utf-8"))
+    themes = parts["theme"]
     plan = [
         (year, theme)
         for theme in themes
@@ -44,9 +45,11 @@ def main() -> None:
     rng.shuffle(plan)
     with (HERE / "documents.jsonl").open("w", encoding="utf-8") as lines:
         for number, (year, theme) in enumerate(plan, 1):
-            text = " ".join(sentence(theme, rng) for _ in range(rng.randint(3, 6)))
-            if theme is not themes[-1] and rng.random() < 0.3:
-                text += "\n\n" + sentence(rng.choice(themes[:4]), rng)
+            subjects = [theme] * rng.randint(3, 5)
+            if theme is not themes[-1]:
+                subjects += [parts["context"]] * rng.randint(2, 3)
+                subjects += rng.sample(themes[:4], rng.randint(0, 1))
+            text = " ".join(sentence(subject, rng) for subject in subjects)
             document = {
                 "id": f"made-up-{number}",
                 "title": f"{rng.choice(theme['subjects'])} {rng.choice(theme['claims'])}",

@@ -24,8 +24,9 @@ class Describer:
         self._corpus, self._selection, self._themes = corpus, selection, themes
         self._related_cut = related_cut
         self._references = [corpus.entries[row].reference for row in selection.rows.tolist()]
-        self._languages = Profiler([about.language for about in self._references])
-        self._sources = Profiler([about.source or about.site for about in self._references])
+        self._languages = Profiler.of_single(about.language for about in self._references)
+        self._sources = Profiler.of_single(about.source or about.site for about in self._references)
+        self._institutions = Profiler([about.institutions for about in self._references])
         self._best = [
             evidence.best_sentences(
                 corpus, selection.sentences, selection.rows[t.members], t.terms, t.weights
@@ -47,6 +48,7 @@ class Describer:
         self, ids: Sequence[str], quoted: Iterable[Document]
     ) -> tuple[list[Pattern], list[Assignment]]:
         texts = self._texts(quoted)
+        by_key: dict[int | None, str] = {t.key: s for t, s in zip(self._themes, ids, strict=True)}
         patterns, assignments = [], []
         for signal, theme, (sentences, scores) in zip(ids, self._themes, self._best, strict=True):
             own = [
@@ -55,6 +57,7 @@ class Describer:
                     document=self._references[member],
                     impact=round(impact, 4),
                     evidence=texts[sentence],
+                    reprints=self._selection.reprints.get(self._references[member].id, []),
                 )
                 for member, impact, sentence in zip(
                     theme.members.tolist(), theme.impacts.tolist(), sentences.tolist(), strict=True
@@ -62,7 +65,7 @@ class Describer:
             ]
             sources = [assignment.document.source for assignment in own]
             shown = evidence.varied(self._corpus, sentences, scores * theme.impacts, sources)
-            patterns.append(self._pattern(signal, theme, own, shown))
+            patterns.append(self._pattern(signal, theme, own, shown, by_key.get(theme.parent)))
             assignments += own
         return patterns, assignments
 
@@ -80,7 +83,12 @@ class Describer:
         return texts
 
     def _pattern(
-        self, signal: str, theme: Theme, assignments: list[Assignment], shown: list[int]
+        self,
+        signal: str,
+        theme: Theme,
+        assignments: list[Assignment],
+        shown: list[int],
+        parent: str | None,
     ) -> Pattern:
         sample = naming.Sample(self._corpus.words, self._selection.rows[theme.members])
         phrases = sample.phrases(theme.terms)
@@ -92,6 +100,9 @@ class Describer:
             name=naming.name(phrases),
             share=round(len(assignments) / len(self._references), 4),
             terms=phrases,
+            confidence=theme.confidence and round(theme.confidence, 4),
+            parent=parent,
+            objection=theme.objection,
             related=bool(statements) if closest else None,
             relatedness=[round(value, 3) for value in theme.relatedness.tolist()],
             statements=statements,
@@ -100,4 +111,5 @@ class Describer:
             evidence=[assignments[place] for place in shown],
             languages=self._languages(theme.members),
             sources=self._sources(theme.members),
+            organisations=[s for s in self._institutions(theme.members) if s.documents],
         )

@@ -1,23 +1,49 @@
 """Run the chosen method on a selection."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from weaksignal.analysis import paper
+from weaksignal.analysis import paper, stable
 from weaksignal.analysis.hypothesis import Statements
+from weaksignal.analysis.independence import Voices
 from weaksignal.analysis.selection import Selection
-from weaksignal.analysis.themes import Findings
+from weaksignal.analysis.themes import Findings, Theme
 from weaksignal.analysis.weighting import zipf_cut
+from weaksignal.documents import Reference
 from weaksignal.records import CLASSES
 from weaksignal.settings import Analysis
 
+# The fewest documents that a term needs, and the largest share of them that it may have.
+_ZIPF_CUTS = {"paper": (3, 0.5), "stable": (2, 1.0)}
 
-def find_themes(selection: Selection, statements: Statements, settings: Analysis) -> Findings:
-    """Themes by class, with their terms as columns of the corpus."""
-    columns = zipf_cut(selection.counts, settings)
-    found = paper.find(selection.counts[:, columns], statements.within(columns), settings)
+
+def find_themes(
+    selection: Selection,
+    references: Sequence[Reference],
+    statements: Statements,
+    settings: Analysis,
+) -> Findings:
+    """The themes' terms are columns of the corpus. `references` are those of the selection."""
+    fewest, most = _ZIPF_CUTS[settings.method]
+    fewest, most = settings.min_term_documents or fewest, settings.max_term_share or most
+    columns = zipf_cut(selection.counts, fewest, most)
+    find = paper.find if settings.method == "paper" else stable.find
+    found = find(selection.counts[:, columns], statements.within(columns), settings)
     themes = [replace(theme, terms=columns[theme.terms]) for theme in found.themes]
-    themes.sort(key=lambda theme: CLASSES.index(theme.signal_class))
-    chosen = selection.chosen | found.chosen | {"terms": len(columns)}
+    if settings.method == "stable":
+        voices = Voices(references)
+        themes = [
+            replace(theme, signal_class="noise", objection=objection)
+            if (objection := voices.objection(theme.members))
+            else theme
+            for theme in themes
+        ]
+    cuts = {"min_term_documents": fewest, "max_term_share": most, "terms": len(columns)}
+    chosen = selection.chosen | found.chosen | cuts
     if statements:
         chosen["related_cut"] = found.related_cut
-    return replace(found, themes=themes, chosen=chosen)
+    return replace(found, themes=ranked(themes), chosen=chosen, notes=selection.notes + found.notes)
+
+
+def ranked(themes: Sequence[Theme]) -> list[Theme]:
+    return sorted(themes, key=lambda theme: (CLASSES.index(theme.signal_class), -theme.score))

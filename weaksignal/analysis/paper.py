@@ -3,7 +3,7 @@
 import numpy as np
 
 from weaksignal.analysis.hypothesis import Statements
-from weaksignal.analysis.themes import Findings, Theme, classify
+from weaksignal.analysis.themes import TERMS, Findings, Theme, classify
 from weaksignal.analysis.weighting import document_frequencies, tf_idf
 from weaksignal.corpus import Floats, Mask, Matrix
 from weaksignal.records import SweepPoint
@@ -67,19 +67,18 @@ def find(counts: Matrix, statements: Statements, settings: Analysis) -> Findings
         members = np.argsort(-impacts, kind="stable")[: (impacts >= impact_cut).sum()]
         # A dimension also weighs terms that its documents hardly use. Those are not shown.
         weights = term_impacts[:, dimension] * document_frequencies(counts[members]) ** 0.5
-        terms = np.argsort(-weights, kind="stable")[: min((weights > 0).sum(), 30)]
-        signal_class = classify(len(members), counts.shape[0], settings)
-        themes.append(
-            Theme(
-                signal_class,
-                members,
-                impacts[members],
-                terms,
-                weights[terms],
-                relatedness[dimension],
-            )
+        terms = np.argsort(-weights, kind="stable")[: min((weights > 0).sum(), TERMS)]
+        theme = Theme(
+            key=dimension,
+            signal_class=classify(len(members), counts.shape[0], settings),
+            score=is_related[dimension] + impacts[members].sum() / max(len(members), 1),
+            members=members,
+            impacts=impacts[members],
+            terms=terms,
+            weights=weights[terms],
+            relatedness=relatedness[dimension],
         )
-    themes.sort(key=lambda t: (not (t.relatedness >= related_cut).any(), -_mean(t.impacts)))
+        themes.append(theme)
     notes = []
     if best.related == 0:
         notes.append(
@@ -88,7 +87,3 @@ def find(counts: Matrix, statements: Statements, settings: Analysis) -> Findings
         )
     chosen = {"k_min": k_min, "k_max": k_max, "impact_cut": impact_cut}
     return Findings(themes, best.k, sweep, related_cut, chosen, notes)
-
-
-def _mean(impacts: Floats) -> float:
-    return float(impacts.mean()) if len(impacts) else 0.0

@@ -1,17 +1,22 @@
 """Decide which documents and sentences are analysed, and account for the rest."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 
 from weaksignal import limits
-from weaksignal.analysis import paper
+from weaksignal.analysis import paper, repeats
 from weaksignal.analysis.hypothesis import Statements
+from weaksignal.analysis.stable.relevance import relevant_sentences
 from weaksignal.corpus import Corpus, Integers, Mask, Matrix
+from weaksignal.documents import Skip
 from weaksignal.errors import AnalysisError
 from weaksignal.settings import Analysis
 
 NO_TERMS = "no terms"
+REPRINT = "reprint"
+REPEATED = "only repeated sentences"
 OFF_TOPIC = "not relevant to the hypothesis"
 
 
@@ -20,39 +25,83 @@ class Selection:
     rows: Integers  # the documents analysed
     counts: Matrix  # their terms, in the sentences kept
     sentences: Mask
-    left_out: dict[str, Integers]
+    reprints: dict[str, list[str]]  # by the id that stands for them
+    left_out: list[Skip]
     chosen: dict[str, float]
+    notes: list[str]
 
 
 def select(corpus: Corpus, statements: Statements, settings: Analysis) -> Selection:
-    require_enough(len(corpus.entries), "are stored", "Index more documents.")
-    counts = corpus.counts
-    kept = np.ones(len(corpus.sentences.document), bool)
-    has_terms = np.diff(counts.indptr) > 0
-    left_out: dict[str, Integers] = {NO_TERMS: np.flatnonzero(~has_terms)}
-    chosen = {}
-    require_enough(int(has_terms.sum()), "hold any terms", "Index documents with running text.")
-    if statements:
+    ids = [entry.reference.id for entry in corpus.entries]
+    owners = corpus.sentences.document
+    kept = np.diff(corpus.words.sentence_counts.indptr) > 0
+    alive = np.ones(len(ids), bool)
+    left_out: list[Skip] = []
+
+    def leave_out_emptied(reason: str) -> None:
+        emptied = alive & (np.bincount(owners[kept], minlength=len(ids)) == 0)
+        left_out.extend(Skip(ids[row], reason) for row in np.flatnonzero(emptied))
+        alive[emptied] = False
+
+    leave_out_emptied(NO_TERMS)
+    reprints = defaultdict(list)
+    for row, original in enumerate(repeats.originals(corpus.counts).tolist()):
+        if original != row:
+            reprints[ids[original]].append(ids[row])
+            left_out.append(Skip(ids[row], REPRINT, f"of {ids[original]}"))
+            alive[row] = False
+    kept &= alive[owners] & ~repeats.repeated_sentences(corpus.sentences, alive)
+    leave_out_emptied(REPEATED)
+    chosen: dict[str, float] = {}
+    notes: list[str] = []
+    if statements and kept.any():
+        kept[kept], chosen, notes = _relevant(corpus, kept, statements, settings)
+        leave_out_emptied(OFF_TOPIC)
+    rows = np.flatnonzero(alive)
+    counts = _counts(corpus, alive, kept, titles_twice=settings.method == "stable")
+    return Selection(rows, counts[rows], kept, reprints, left_out, chosen, notes)
+
+
+def require_enough(selection: Selection, statements: Statements) -> None:
+    off_topic = sum(skip.reason == OFF_TOPIC for skip in selection.left_out)
+    is_unknown = bool(statements) and not statements.terms[:, selection.counts.indices].any()
+    if (off_topic or len(selection.rows)) and is_unknown:
+        raise AnalysisError(
+            "No sentence matches the hypothesis. Reword it in the documents' own terms, or leave "
+            "it out to scan everything."
+        )
+    if (analysed := len(selection.rows)) < limits.STUDY_DOCUMENTS:
+        reasons = sorted({skip.reason for skip in selection.left_out})
+        others = f" ({len(selection.left_out)} more are left out: {', '.join(reasons)})"
+        raise AnalysisError(
+            f"Too few documents: {analysed} can be analysed{others if reasons else ''}, and at "
+            f"least {limits.STUDY_DOCUMENTS} are needed. Index more"
+            + (", or widen the hypothesis." if off_topic else ".")
+        )
+
+
+def _relevant(
+    corpus: Corpus, kept: Mask, statements: Statements, settings: Analysis
+) -> tuple[Mask, dict[str, float], list[str]]:
+    counts, sentences = corpus.words.sentence_counts[kept], corpus.sentences
+    if settings.method == "paper" or settings.sentence_cut is not None:
         cut = paper.SENTENCE_CUT if settings.sentence_cut is None else settings.sentence_cut
-        sentence_counts = corpus.sentence_counts(kept)
-        kept = paper.relevant_sentences(sentence_counts, statements, cut)
-        counts = corpus.sentences.by_document(sentence_counts, kept)
-        left_out[OFF_TOPIC] = np.flatnonzero(has_terms & (np.diff(counts.indptr) == 0))
-        chosen["sentence_cut"] = cut
-    rows = np.flatnonzero(np.diff(counts.indptr))
-    if not len(rows):
-        raise AnalysisError(
-            "No sentence matches the hypothesis. Reword it in the documents' own terms, "
-            "lower analysis.sentence_cut, or leave the hypothesis out to scan everything."
-        )
-    fix = "Index more documents, widen the hypothesis, or lower analysis.sentence_cut."
-    require_enough(len(rows), "are relevant to the hypothesis", fix)
-    return Selection(rows, counts[rows], kept, left_out, chosen)
+        return paper.relevant_sentences(counts, statements, cut), {"sentence_cut": cut}, []
+    places = sentences.document[kept], sentences.paragraph[kept]
+    if found := relevant_sentences(counts, *places, statements):
+        return found[0], {"relevance_cut": found[1]}, []
+    note = "The documents hardly use the hypothesis's terms, so none was left out as off topic."
+    return np.ones(counts.shape[0], bool), {}, [note]
 
 
-def require_enough(documents: int, state: str, fix: str) -> None:
-    if documents < limits.STUDY_DOCUMENTS:
-        raise AnalysisError(
-            f"Too few documents: {documents} {state}, and at least {limits.STUDY_DOCUMENTS} are "
-            f"needed. {fix}"
-        )
+def _counts(corpus: Corpus, alive: Mask, kept: Mask, *, titles_twice: bool) -> Matrix:
+    """From the document vectors, so that few sentence vectors need to be fetched."""
+    sentences = corpus.sentences
+    dropped = alive[sentences.document] & ~kept
+    has_title = np.array([bool(entry.reference.title) for entry in corpus.entries], bool)
+    titles = kept & (sentences.paragraph == 0) & has_title[sentences.document] & titles_twice
+    vectors = corpus.sentence_counts(dropped | titles)
+    counts = corpus.counts - sentences.by_document(vectors, dropped)
+    counts = counts + sentences.by_document(vectors, titles)
+    counts.sort_indices()
+    return counts

@@ -7,20 +7,27 @@ from weaksignal.corpus import Floats, Integers
 from weaksignal.records import SignalClass, SweepPoint
 from weaksignal.settings import Analysis
 
+TERMS = 30
+
 
 @dataclass(frozen=True)
 class Theme:
+    key: int  # unique among one method's findings
     signal_class: SignalClass
+    score: float  # within a class, the highest is the most worth reading
     members: Integers  # rows of the matrix, the highest impact first
     impacts: Floats
     terms: Integers  # columns of the matrix, the most telling first
     weights: Floats
     relatedness: Floats  # to each statement
+    confidence: float | None = None
+    parent: int | None = None  # the key of the larger theme that holds it
+    objection: str | None = None  # why it counts as noise
 
 
 @dataclass(frozen=True)
 class Findings:
-    themes: list[Theme]  # within a class, the most worth reading first
+    themes: list[Theme]
     k: int
     sweep: list[SweepPoint]
     related_cut: float
@@ -28,10 +35,12 @@ class Findings:
     notes: list[str] = field(default_factory=list)
 
 
-def classify(members: int, documents: int, bands: Analysis) -> SignalClass:
+def classify(
+    members: int, documents: int, bands: Analysis, below: SignalClass = "noise"
+) -> SignalClass:
     share = members / documents
     if share < bands.weak_from or members < limits.PATTERN_DOCUMENTS:
-        return "noise"
+        return below
     if share < bands.strong_from:
         return "weak"
     return "strong" if share <= bands.known_from else "known"

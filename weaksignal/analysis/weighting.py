@@ -4,7 +4,6 @@ import numpy as np
 
 from weaksignal.corpus import Floats, Integers, Matrix
 from weaksignal.errors import AnalysisError
-from weaksignal.settings import Analysis
 
 _FEWEST_TERMS = 4
 
@@ -22,11 +21,11 @@ def binary(counts: Matrix) -> Matrix:
     return with_values(counts, np.ones(counts.nnz, np.float32))
 
 
-def zipf_cut(counts: Matrix, settings: Analysis) -> Integers:
+def zipf_cut(counts: Matrix, fewest: int, largest_share: float) -> Integers:
     """The columns of the terms that are neither too rare nor too common."""
     frequencies = document_frequencies(counts)
-    most = settings.max_term_share * counts.shape[0]
-    kept = np.flatnonzero((frequencies >= settings.min_term_documents) & (frequencies <= most))
+    most = largest_share * counts.shape[0]
+    kept = np.flatnonzero((frequencies >= fewest) & (frequencies <= most))
     if len(kept) < _FEWEST_TERMS:
         raise AnalysisError(
             f"Only {len(kept)} terms are neither too rare nor too common to form patterns. Add "

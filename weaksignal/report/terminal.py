@@ -11,6 +11,7 @@ from weaksignal.records import (
     Pattern,
     Run,
     RunSummary,
+    Score,
     Slice,
     SourceCount,
     Visit,
@@ -65,20 +66,24 @@ def print_run(run: Run) -> None:
     if others:
         say("", f"{_counted('other patterns', others)}: `weaksignal list signals`", style="dim")
     if run.patterns:
-        say(f"Evidence: `weaksignal show {run.patterns[0].id}`", style="dim")
+        name = "" if run.name == "main" else f" --as {run.name}"
+        say(f"Evidence: `weaksignal show {run.patterns[0].id}{name}`", style="dim")
 
 
 def print_patterns(run: Run, patterns: Sequence[Pattern]) -> None:
-    columns = {
+    columns: dict[str, list[str]] = {
         "Id": [pattern.id for pattern in patterns],
         "Class": [pattern.signal_class for pattern in patterns],
         ">Share": [f"{pattern.share:.1%}" for pattern in patterns],
         ">Docs": [str(len(pattern.documents)) for pattern in patterns],
+        "Part of": [pattern.parent or "" for pattern in patterns],
         "Bears on": [", ".join(map(str, pattern.statements)) or "-" for pattern in patterns],
-        "Terms": [", ".join(pattern.terms[:6]) for pattern in patterns],
+        "Terms": [", ".join(pattern.terms[:5]) for pattern in patterns],
     }
     if not run.hypothesis:
         del columns["Bears on"]
+    if not any(columns["Part of"]):
+        del columns["Part of"]
     if patterns:
         say(table(list(columns), zip(*columns.values(), strict=True)))
 
@@ -90,6 +95,12 @@ def print_signal(run: Run, pattern: Pattern) -> None:
         f"({pattern.share:.1%})",
         f"Terms: {', '.join(pattern.terms)}",
     )
+    if pattern.confidence:
+        say(f"Confidence against shuffled data: {min(pattern.confidence, 0.999):.1%} or more")
+    if parent := next((own for own in run.patterns if own.id == pattern.parent), None):
+        say(f"Part of {parent.id} ({parent.signal_class}, {parent.share:.1%}): {parent.name}")
+    if pattern.objection:
+        say(pattern.objection, style="yellow")
     for number in pattern.statements:
         say(f"Bears on statement {number}: {run.statements[number - 1]}")
     if pattern.related is False:
@@ -100,6 +111,7 @@ def print_signal(run: Run, pattern: Pattern) -> None:
         say(f"  {citation(assignment.document)}, impact {assignment.impact:.2f}", "", style="dim")
     _print_profile("Language", pattern.languages)
     _print_profile("Source", pattern.sources)
+    _print_profile("Organisation", pattern.organisations)
 
 
 def print_hits(hits: Sequence[Hit]) -> None:
@@ -130,6 +142,25 @@ def print_skipped(skipped: Sequence[Skip]) -> None:
     say_lines(list(lines) or ["Nothing was skipped."])
 
 
+def print_scores(scores: Sequence[Score]) -> None:
+    rows = (
+        [
+            s.label,
+            s.signal and f"{s.signal} ({s.signal_class})",
+            s.language,
+            s.documents,
+            s.tp,
+            s.fp,
+            s.fn,
+        ]
+        + ["-" if part is None else f"{part:.0%}" for part in (s.precision, s.recall, s.baseline)]
+        + [s.unjudged]
+        for s in scores
+    )
+    counts = [">Judged", ">TP", ">FP", ">FN", ">Precision", ">Recall", ">Baseline", ">Unjudged"]
+    say(table(["Label", "Signal", "Language", *counts], rows))
+
+
 def print_visits(visits: Sequence[Visit]) -> None:
     lines = (f"{v.url}: {v.outcome}" + (v.detail and f" ({v.detail})") for v in visits)
     say_lines(list(lines) or ["No address has been visited."])
@@ -146,6 +177,8 @@ def short(place: str) -> str:
 
 
 def _print_profile(title: str, slices: Sequence[Slice]) -> None:
+    if all(part.value == "unknown" for part in slices):
+        return
     rows = (
         [part.value, part.documents, f"{part.share:.1%}", f"{part.overall:.1%}", part.deviation]
         for part in slices

@@ -13,11 +13,12 @@ from pathlib import Path, PurePath
 from typing import IO
 
 from weaksignal import limits
-from weaksignal.documents import Reading, Skip
+from weaksignal.documents import RawDocument, Reading, Skip
 from weaksignal.errors import SourceError
+from weaksignal.indexer.cleaning import one_line
 from weaksignal.indexer.readers import archives, json_files, office, pages, prose, tabular
 from weaksignal.indexer.readers.decoding import Unreadable, read_bytes, read_text
-from weaksignal.indexer.readers.workers import Job
+from weaksignal.indexer.readers.workers import Job, finish
 from weaksignal.indexer.urls import checked_source_url
 from weaksignal.settings import Input, is_url
 
@@ -110,6 +111,20 @@ def read_file(path: Path, settings: Input) -> Iterator[Reading | Job]:
             yield from read_stream(stream, origin, settings)
     except OSError as error:
         yield Skip(origin, "unreadable", error.strerror or str(error))
+
+
+def read_pairs(path: Path, key: str, value: str) -> list[tuple[str, str, str]]:
+    """Two columns of a table that the analyst filled in, with each row's place."""
+    pairs = []
+    for row in finish(read_file(path, Input(columns={"text": key, "title": value}))):
+        if isinstance(row, Skip):
+            columns = " and ".join(names.split("|")[0] for names in (key, value))
+            detail = "" if row.reason.endswith("field") else row.detail and f" ({row.detail})"
+            cause = "a column is missing" if row.reason.endswith("field") else row.reason + detail
+            raise SourceError(f"Cannot read {row.place}: {cause}. Give a table of {columns}.")
+        if isinstance(row, RawDocument):
+            pairs.append((row.place, one_line(row.text), row.reference.title or ""))
+    return pairs
 
 
 def read_stream(stream: IO[bytes], origin: str, settings: Input) -> Iterator[Reading | Job]:

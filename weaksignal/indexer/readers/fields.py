@@ -81,7 +81,10 @@ class Fields:
         names = tuple(names)
         if names not in self._keys:
             written = {plain_name(name): name for name in reversed(names)}
-            wanted = USUAL_NAMES | {field: plain_name(n) for field, n in self._columns.items()}
+            wanted = USUAL_NAMES | {
+                field: " ".join(map(plain_name, choices.split("|")))
+                for field, choices in self._columns.items()
+            }
             self._keys[names] = {
                 field: [written[name] for name in usual.split() if name in written]
                 for field, usual in wanted.items()

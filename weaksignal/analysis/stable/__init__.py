@@ -1,0 +1,104 @@
+"""The default method: patterns that persist across k, tested against chance, and ranked."""
+
+import numpy as np
+
+from weaksignal.analysis.hypothesis import Statements
+from weaksignal.analysis.stable import chance
+from weaksignal.analysis.stable.arrays import distinct, jaccard, unit
+from weaksignal.analysis.stable.candidates import IMPACT_CUT, Candidates, Sweep, propose
+from weaksignal.analysis.stable.ranking import merit
+from weaksignal.analysis.themes import TERMS, Findings, Theme, classify
+from weaksignal.analysis.weighting import binary, inverse_frequencies
+from weaksignal.corpus import Floats, Integers, Mask, Matrix
+from weaksignal.records import CLASSES, SignalClass, SweepPoint
+from weaksignal.settings import Analysis
+
+RUNS = 48
+RELATED_CUT = 0.1
+# In units of merit, whose standard deviation is about 3.
+_RELATED_BONUS = 1.5
+# The Jaccard overlap from which two patterns are one: within a class, and across classes.
+_SAME_IN_CLASS, _SAME = 0.15, 0.5
+
+
+def find(counts: Matrix, statements: Statements, settings: Analysis) -> Findings:
+    rng = np.random.default_rng(0)
+    found = propose(counts, RUNS, settings, rng)
+    strengths = chance.strengths(found, counts, settings, rng)
+    confidences = chance.confidence(strengths)
+    sizes = found.members.sum(axis=1).astype(int)
+    classes: list[SignalClass] = [classify(n, counts.shape[0], settings, "faint") for n in sizes]
+    rank = np.array([CLASSES.index(own) for own in classes], int)
+    confident = np.flatnonzero(confidences >= settings.confidence)
+    scores = np.zeros(len(rank))
+    for own in np.unique(rank[confident]):
+        rows = confident[rank[confident] == own]
+        scores[rows] = merit(found, rows, strengths, settings)
+    order = confident[np.lexsort((-scores[confident], rank[confident]))]
+    overlap = np.where(rank[:, None] == rank, _SAME_IN_CLASS, _SAME)
+    rows = distinct(order, jaccard(found.members, found.members) > overlap)
+
+    members = found.members[rows]
+    profiles = term_profiles(members, found.weights)
+    relatedness = profiles @ unit(statements.terms * inverse_frequencies(counts)).T
+    related_cut = settings.related_cut or RELATED_CUT
+    is_related = np.asarray((relatedness >= related_cut).any(axis=1))
+    themes = []
+    for place, (row, parent) in enumerate(zip(rows, _parents(members), strict=True)):
+        own = np.argsort(-found.impacts[row], kind="stable")[: sizes[row]]
+        terms = np.argsort(-profiles[place], kind="stable")[:TERMS]
+        terms = terms[profiles[place, terms] > 0]
+        theme = Theme(
+            key=place,
+            signal_class=classes[row],
+            score=scores[row] + _RELATED_BONUS * is_related[place],
+            members=own,
+            impacts=found.impacts[row, own],
+            terms=terms,
+            weights=profiles[place, terms],
+            relatedness=relatedness[place],
+            confidence=float(confidences[row]),
+            parent=parent,
+        )
+        themes.append(theme)
+    is_weak = rank[rows] == CLASSES.index("weak")
+    sweep = _weak_by_k(members[is_weak], is_related[is_weak] if statements else None, found.sweep)
+    best = max(sweep, key=lambda point: (point.weak, -point.k))
+    return Findings(themes, best.k, sweep, related_cut, _chosen(found, settings))
+
+
+def term_profiles(members: Matrix, weights: Matrix) -> Floats:
+    """Unit rows: the terms that many members use, and use more than other documents do."""
+    sizes = members.sum(axis=1)[:, None]
+    excess = (members @ weights).toarray() / sizes - weights.mean(axis=0)
+    spread = (members @ binary(weights)).toarray() / sizes
+    return unit(np.maximum(excess, 0) * spread**0.25)
+
+
+def _parents(members: Matrix) -> list[int | None]:
+    """For each pattern, the smallest one at least twice its size that holds most of it."""
+    sizes = members.sum(axis=1)
+    holds = ((members @ members.T).toarray() > 2 / 3 * sizes[:, None]) & (
+        sizes >= 2 * sizes[:, None]
+    )
+    return [int(np.where(row, sizes, np.inf).argmin()) if row.any() else None for row in holds]
+
+
+def _weak_by_k(weak: Matrix, is_related: Mask | None, sweep: Sweep) -> list[SweepPoint]:
+    """How many of the weak signals are a cluster in the best run at each k."""
+    shown = np.logical_or.reduceat(jaccard(weak, sweep.clusters) > _SAME, sweep.starts[:-1], axis=1)
+
+    def point(k: int, runs: Integers) -> SweepPoint:
+        best = shown[:, runs[shown[:, runs].sum(axis=0).argmax()]]
+        related = None if is_related is None else int((best & is_related).sum())
+        return SweepPoint(k=k, weak=int(best.sum()), related=related)
+
+    return [point(k, np.flatnonzero(sweep.ks == k)) for k in np.unique(sweep.ks).tolist()]
+
+
+def _chosen(found: Candidates, settings: Analysis) -> dict[str, float]:
+    return {
+        "k_min": int(found.sweep.ks[0]),
+        "k_max": int(found.sweep.ks[-1]),
+        "impact_cut": settings.impact_cut or IMPACT_CUT,
+    }
