@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from weaksignal.jobs.dashboards import install_kibana as install_kibana
     from weaksignal.jobs.dashboards import kibana_objects as kibana_objects
     from weaksignal.jobs.evaluating import evaluate as evaluate
+    from weaksignal.jobs.glossaries import correct_glossary as correct_glossary
+    from weaksignal.jobs.glossaries import glossary as glossary
     from weaksignal.jobs.indexing import index as index
     from weaksignal.jobs.indexing import remove as remove
     from weaksignal.jobs.reindexing import reindex as reindex
@@ -49,6 +51,7 @@ else:
         "jobs.reindexing": "reindex",
         "jobs.dashboards": "install_kibana kibana_objects",
         "jobs.evaluating": "evaluate",
+        "jobs.glossaries": "correct_glossary glossary",
         "records": "Assignment Pattern Run",
         "settings": "Analysis Study",
     }

@@ -302,6 +302,38 @@ def evaluate(
 
 
 @app.command()
+def glossary(
+    output: Annotated[
+        Path | None, Option("--export", metavar="FILE", help="Write CSV or XLSX.")
+    ] = None,
+    corrections: Annotated[
+        Path | None, Option("--import", metavar="FILE", help="Read your corrections.")
+    ] = None,
+    name: options.Name = None,
+    store: options.Store = None,
+    study_name: options.StudyName = None,
+    config: options.Config = None,
+    as_json: options.Json = False,
+) -> None:
+    """Export the translations, or import your corrections.
+
+    Example: weaksignal glossary --export glossary.xlsx
+    """
+    from weaksignal.report.console import say, say_lines
+
+    study = study_from(config, store=store, study=study_name, name=name)
+    if corrections:
+        count = weaksignal.correct_glossary(study, corrections)
+        message = f"{count:,} correction(s) stored. Run `weaksignal analyze` to use them."
+        _output({"corrections": count}, as_json, lambda _: say(message))
+        return
+    entries = weaksignal.glossary(study, output)
+    lines = (f"{entry.language}  {entry.word}: {entry.translation}" for entry in entries)
+    written = [f"Wrote {len(entries):,} words to {output}. Correct it, then --import it."]
+    _output(entries, as_json, lambda _: say_lines(written if output else lines))
+
+
+@app.command()
 def reindex(
     to: Annotated[
         str | None, Option(metavar="PATH|URL", help="Copy the study there instead.")

@@ -1,8 +1,7 @@
 """A study as arrays: what a store hands to the analysis."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
@@ -62,7 +61,11 @@ class Words:
     spellings: Sequence[str]  # by word id
     languages: Sequence[str]  # by word id
     columns: Integers  # by word id: its term's column, or NO_TERM for a stop word
-    terms: Sequence[str]  # by column, sorted
+    terms: Sequence[str]  # by column
+    sentence_counts: Matrix  # sentences by terms
+    # A translated word has no column, since it cannot stand in a phrase. It has these instead.
+    meanings: Mapping[int, Sequence[int]] = field(default_factory=dict)
+    labels: Mapping[int, str] = field(default_factory=dict)  # by column: how to write a meaning
 
     @classmethod
     def of(
@@ -76,26 +79,26 @@ class Words:
         terms = sorted({stem for stem in stems if stem}.union(more_terms))
         column = {term: number for number, term in enumerate(terms)}
         columns = np.array([column[stem] if stem else NO_TERM for stem in stems], np.int32)
-        return cls(streams, spellings, languages, columns, terms)
+        # In blocks, since the temporaries are large.
+        blocks = (np.concatenate(block) for block in batched(streams, 2_000_000, len))
+        counted = [_count_terms(block, columns, len(terms)) for block in blocks]
+        counts = vstack(counted, format="csr") if counted else csr_array((0, len(terms)))
+        return cls(streams, spellings, languages, columns, terms, counts)
 
-    @cached_property
-    def sentence_counts(self) -> Matrix:
-        """Sentences by terms. Built in blocks, since the temporaries are large."""
-        blocks = batched(self.streams, 2_000_000, len)
-        counted = [self._count(np.concatenate(block)) for block in blocks]
-        return vstack(counted, format="csr") if counted else csr_array((0, len(self.terms)))
+    def of_sentence(self, document: int, position: int) -> Integers:
+        stream = self.streams[document]
+        ends = np.flatnonzero(stream == SENTENCE_END)
+        return stream[ends[position - 1] + 1 if position else 0 : ends[position]]
 
-    def _count(self, ids: Integers) -> Matrix:
-        columns = self.columns[ids]
-        is_term = columns != NO_TERM
-        ends = np.cumsum(is_term, dtype=np.int32)[ids == SENTENCE_END]
-        columns = columns[is_term]
-        counts = csr_array(
-            (np.ones(len(columns), np.float32), columns, np.insert(ends, 0, 0)),
-            shape=(len(ends), len(self.terms)),
-        )
-        counts.sum_duplicates()
-        return counts
+
+def _count_terms(ids: Integers, columns: Integers, terms: int) -> Matrix:
+    columns = columns[ids]
+    is_term = columns != NO_TERM
+    ends = np.cumsum(is_term, dtype=np.int32)[ids == SENTENCE_END]
+    cells = (np.ones(is_term.sum(), np.float32), columns[is_term], np.insert(ends, 0, 0))
+    counts = csr_array(cells, shape=(len(ends), terms))
+    counts.sum_duplicates()
+    return counts
 
 
 @dataclass(frozen=True)
@@ -144,7 +147,10 @@ class Corpus:
             among_all[own] = wanted
             return self.sentence_counts(among_all)[own]
 
-        words = replace(self.words, streams=[self.words.streams[row] for row in rows.tolist()])
+        streams = [self.words.streams[row] for row in rows.tolist()]
+        words = replace(
+            self.words, streams=streams, sentence_counts=self.words.sentence_counts[own]
+        )
         return Corpus(entries, Sentences.of(entries), words, self.counts[rows], sentence_counts)
 
 

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+_GENERIC_ENDINGS = {"ai", "cc", "co", "fm", "gg", "io", "ly", "me", "sh", "so", "to", "tv", "ws"}
+_COUNTRIES = {"uk": "GB", "gov": "US", "edu": "US", "mil": "US"}
+
 
 @dataclass(frozen=True, slots=True)
 class Reference:
@@ -19,6 +22,14 @@ class Reference:
     query: str | None = None  # the search that found it
     origin: str = ""  # the file or address it was read from
     collected: str | None = None  # the day it was first indexed
+    read_as: str = "en"  # the language of its stemming, even where its own is unknown
+
+    @property
+    def country(self) -> str | None:
+        """From the site's ending, unless that is sold as a generic one."""
+        ending = (self.site or "").rpartition(".")[2]
+        is_national = len(ending) == 2 and ending.isalpha() and ending not in _GENERIC_ENDINGS
+        return _COUNTRIES.get(ending) or (ending.upper() if is_national else None)
 
     @property
     def link(self) -> str | None:

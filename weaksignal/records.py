@@ -23,6 +23,8 @@ class Assignment(Record):
     document: Reference
     impact: float
     evidence: str
+    # In a pattern's best evidence: the words that match, each with its gloss if it is foreign.
+    marks: dict[str, str | None] = {}
     reprints: list[str] = []
 
 
@@ -52,6 +54,7 @@ class Pattern(Record):
     reprints: list[str]
     evidence: list[Assignment]
     languages: list[Slice]
+    countries: list[Slice]
     sources: list[Slice]
     organisations: list[Slice] = []  # the institutions of its papers
 
@@ -87,6 +90,7 @@ class RunSummary(Record):
 class Run(RunSummary):
     """One analysis. It never changes once it is stored."""
 
+    language: str
     statements: list[str]
     within: str | None = None  # the pattern whose documents alone were analysed
     funnel: Funnel
@@ -151,6 +155,14 @@ class Score(Record):
     recall: float | None
     baseline: float  # the precision of guessing, at any recall
     unjudged: int | None  # the signal's documents that have no label
+
+
+class GlossaryEntry(Record):
+    language: str
+    word: str
+    translation: str
+    documents: int
+    corrected: bool
 
 
 class Reindexed(Record):

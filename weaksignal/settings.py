@@ -23,6 +23,7 @@ Fraction = Annotated[float, Field(gt=0, le=1)]
 # Names become parts of index names, where "-" separates the parts.
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_]{0,39}$")]
 Language = Annotated[str, Field(pattern=r"^[a-z]{2}$")]
+ServiceUrl = Annotated[str, Field(pattern=r"^https?://[^\s/@]+(/\S*)?$")]
 ServiceName = Literal["searxng", "brave", "openalex", "arxiv"]
 Column = Literal[
     "id", "text", "title", "url", "date", "language", "source", "authors", "institutions"
@@ -72,6 +73,18 @@ class Analysis(Section):
         return self
 
 
+class Terms(Section):
+    correct_typos: bool = False
+    parts_of_speech: list[Literal["NOUN", "PROPN", "ADJ", "VERB", "ADV"]] = []
+    tagger: Location = "en_core_web_sm"
+
+
+class Translation(Section):
+    translator: Literal["auto", "static", "full", "deepl", "libretranslate", "none"] = "auto"
+    model: Location = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    url: ServiceUrl | None = None
+
+
 class Input(Section):
     columns: dict[Column, str] = {}
     date_order: Literal["DMY", "MDY"] | None = None
@@ -80,7 +93,7 @@ class Input(Section):
 class Search(Section):
     services: list[ServiceName] = []
     results: Annotated[int, Field(ge=1)] = 200
-    urls: dict[ServiceName, Annotated[str, Field(pattern=r"^https?://[^\s/@]+(/\S*)?$")]] = {}
+    urls: dict[ServiceName, ServiceUrl] = {}
 
 
 class Crawl(Section):
@@ -111,9 +124,11 @@ class Study(Section):
     exclude: list[str] = []
     store: Annotated[Location, Field(min_length=1)] = "study.db"
     name: Name = "main"
-    language: Language = "en"
+    language: Language | None = None
     stop_words: list[str] = []
     analysis: Analysis = Analysis()
+    terms: Terms = Terms()
+    translation: Translation = Translation()
     input: Input = Input()
     queries: dict[Language, list[str]] = {}
     search: Search = Search()
@@ -160,6 +175,9 @@ def _read(path: Path) -> dict[str, Any]:
         values["sources"] = [beside_file(source) for source in values["sources"]]
     if isinstance(cluster := values.get("cluster"), dict) and "ca_file" in cluster:
         cluster["ca_file"] = beside_file(cluster["ca_file"])
+    translation = values.get("translation")
+    if isinstance(translation, dict) and Path(str(beside_file(translation.get("model")))).is_dir():
+        translation["model"] = beside_file(translation["model"])
     return values
 
 

@@ -22,6 +22,7 @@ DOCUMENT: dict[str, ColumnType] = {
     "url": "keyword",
     "date": "date",
     "language": "keyword",
+    "country": "keyword",
     "site": "keyword",
     "source": "keyword",
 }

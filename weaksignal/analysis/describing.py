@@ -26,6 +26,7 @@ class Describer:
         self._references = [corpus.entries[row].reference for row in selection.rows.tolist()]
         self._languages = Profiler.of_single(about.language for about in self._references)
         self._sources = Profiler.of_single(about.source or about.site for about in self._references)
+        self._countries = Profiler.of_single(about.country for about in self._references)
         self._institutions = Profiler([about.institutions for about in self._references])
         self._best = [
             evidence.best_sentences(
@@ -65,6 +66,9 @@ class Describer:
             ]
             sources = [assignment.document.source for assignment in own]
             shown = evidence.varied(self._corpus, sentences, scores * theme.impacts, sources)
+            for place in shown:
+                marks = evidence.marks(self._corpus, sentences[place], theme.terms)
+                own[place] = own[place].model_copy(update={"marks": marks})
             patterns.append(self._pattern(signal, theme, own, shown, by_key.get(theme.parent)))
             assignments += own
         return patterns, assignments
@@ -110,6 +114,7 @@ class Describer:
             reprints=[reprint for assignment in assignments for reprint in assignment.reprints],
             evidence=[assignments[place] for place in shown],
             languages=self._languages(theme.members),
+            countries=self._countries(theme.members),
             sources=self._sources(theme.members),
             organisations=[s for s in self._institutions(theme.members) if s.documents],
         )

@@ -59,3 +59,16 @@ def varied(
             if is_new and len(chosen) < SHOWN:
                 chosen.append(place)
     return chosen
+
+
+def marks(corpus: Corpus, sentence: int, terms: Integers) -> dict[str, str | None]:
+    """The words of a sentence that stand for a theme's terms, each with its gloss if foreign."""
+    words, document = corpus.words, int(corpus.sentences.document[sentence])
+    wanted = set(terms.tolist())
+    found: dict[str, str | None] = {}
+    for word in words.of_sentence(document, sentence - corpus.sentences.starts[document]).tolist():
+        meanings, spelling = words.meanings.get(word, ()), words.spellings[word].lstrip("-")
+        if words.columns[word] in wanted or not wanted.isdisjoint(meanings):
+            gloss = " ".join(words.labels[column] for column in meanings)
+            found[spelling] = gloss if gloss and gloss.lower() != spelling.lower() else None
+    return found

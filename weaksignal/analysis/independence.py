@@ -1,4 +1,4 @@
-"""A signal needs several independent sources."""
+"""A signal needs several independent sources, and must be more than one language."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ _LOUDEST = 2 / 3
 # A source with more of the collection is the place studied, not one voice in it.
 _HOST_SHARE = 0.25
 _HOST_AUTHORS = 10
+_ONE_LANGUAGE = 0.75
 
 
 class Voices:
@@ -41,3 +42,18 @@ class Voices:
         return (
             f"Too few independent sources: {count} of {len(members)} documents are from {loudest}."
         )
+
+
+def language_objection(members: Integers, references: Sequence[Reference]) -> str | None:
+    """A pattern that is nearly a minority language's documents shows how they were translated."""
+    ((language, count),) = Counter(references[row].read_as for row in members.tolist()).most_common(
+        1
+    )
+    overall = sum(about.read_as == language for about in references)
+    if (
+        overall < len(references) / 2
+        and count > _ONE_LANGUAGE * len(members)
+        and count > overall / 3
+    ):
+        return f"A language, not a theme: {count} of the {overall} documents in {language}."
+    return None

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from weaksignal.analysis import paper, stable
 from weaksignal.analysis.hypothesis import Statements
-from weaksignal.analysis.independence import Voices
+from weaksignal.analysis.independence import Voices, language_objection
 from weaksignal.analysis.selection import Selection
 from weaksignal.analysis.themes import Findings, Theme
 from weaksignal.analysis.weighting import zipf_cut
@@ -30,14 +30,13 @@ def find_themes(
     find = paper.find if settings.method == "paper" else stable.find
     found = find(selection.counts[:, columns], statements.within(columns), settings)
     themes = [replace(theme, terms=columns[theme.terms]) for theme in found.themes]
-    if settings.method == "stable":
-        voices = Voices(references)
-        themes = [
-            replace(theme, signal_class="noise", objection=objection)
-            if (objection := voices.objection(theme.members))
-            else theme
-            for theme in themes
-        ]
+    voices = Voices(references) if settings.method == "stable" else None
+    for place, theme in enumerate(themes):
+        objection = voices.objection(theme.members) if voices else None
+        if len(theme.members) and (
+            objection := objection or language_objection(theme.members, references)
+        ):
+            themes[place] = replace(theme, signal_class="noise", objection=objection)
     cuts = {"min_term_documents": fewest, "max_term_share": most, "terms": len(columns)}
     chosen = selection.chosen | found.chosen | cuts
     if statements:

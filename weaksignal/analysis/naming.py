@@ -37,13 +37,16 @@ class Sample:
         used: set[int] = set()
         for term in terms.tolist():
             starts: Integers = np.flatnonzero(self._columns == term)
-            if term in used or not len(starts):
+            if term in used:
                 continue
-            starts, length = self._grow(starts)
-            own = set(self._columns[starts[0] : starts[0] + length].tolist())
-            if len(own & used) < 2:
-                phrases.append(self._spelling(starts, length))
-                used |= own
+            if len(starts):
+                starts, length = self._grow(starts)
+                own = set(self._columns[starts[0] : starts[0] + length].tolist())
+                if len(own & used) < 2:
+                    phrases.append(self._spelling(starts, length))
+                    used |= own
+            elif term in self._words.labels:  # only translated documents have it
+                phrases.append(self._words.labels[term])
             if len(phrases) == count:
                 break
         return phrases

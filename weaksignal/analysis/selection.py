@@ -62,7 +62,7 @@ def select(corpus: Corpus, statements: Statements, settings: Analysis) -> Select
     return Selection(rows, counts[rows], kept, reprints, left_out, chosen, notes)
 
 
-def require_enough(selection: Selection, statements: Statements) -> None:
+def require_enough(selection: Selection, statements: Statements, notes: list[str]) -> None:
     off_topic = sum(skip.reason == OFF_TOPIC for skip in selection.left_out)
     is_unknown = bool(statements) and not statements.terms[:, selection.counts.indices].any()
     if (off_topic or len(selection.rows)) and is_unknown:
@@ -77,6 +77,7 @@ def require_enough(selection: Selection, statements: Statements) -> None:
             f"Too few documents: {analysed} can be analysed{others if reasons else ''}, and at "
             f"least {limits.STUDY_DOCUMENTS} are needed. Index more"
             + (", or widen the hypothesis." if off_topic else ".")
+            + "".join(f" {note}" for note in notes)
         )
 
 

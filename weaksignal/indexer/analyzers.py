@@ -49,7 +49,7 @@ class Analyzer:
     """Turns one language's words into terms. A language with no stemmer keeps its words."""
 
     def __init__(self, language: str) -> None:
-        self._stop_words = stop_words(language)
+        self.stop_words = stop_words(language)
         try:
             self._stemmer = Stemmer.Stemmer(language, 0)
         except KeyError:
@@ -61,7 +61,7 @@ class Analyzer:
         stems = self._stemmer.stemWords(folded) if self._stemmer else folded
         return [
             stem
-            if SHORTEST_TERM <= len(word) <= limits.WORD_CHARACTERS and word not in self._stop_words
+            if SHORTEST_TERM <= len(word) <= limits.WORD_CHARACTERS and word not in self.stop_words
             else None
             for word, stem in zip(folded, stems, strict=True)
         ]

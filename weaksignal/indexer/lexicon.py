@@ -11,7 +11,6 @@ from weaksignal.documents import Document
 from weaksignal.indexer.analyzers import TOKEN
 
 Stem = Callable[[Sequence[str], str], list[str | None]]
-UNKNOWN_LANGUAGE = "und"
 _MOST_CHUNKS = 1_000_000
 
 
@@ -77,7 +76,7 @@ class Lexicon:
         return Words.of(arrays, self.spellings, self.languages, self.stems, more_terms)
 
     def _encode(self, document: Document) -> bytes:
-        language = document.reference.language or UNKNOWN_LANGUAGE
+        language = document.reference.read_as
         if language not in self._chunks:
             self._chunks[language] = _Chunks(lambda word: self._number(language, word))
         text = f" {_Chunks.END} ".join([*document.sentences, ""])

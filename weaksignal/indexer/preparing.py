@@ -7,6 +7,7 @@ from hashlib import blake2b
 from weaksignal import limits
 from weaksignal.documents import Document, RawDocument, Skip
 from weaksignal.indexer import cleaning
+from weaksignal.indexer.languages import Detector
 from weaksignal.indexer.sentences import Splitter
 from weaksignal.indexer.speakers import Speakers
 
@@ -22,6 +23,7 @@ def digest(raw: RawDocument) -> str:
 class Preparer:
     def __init__(self, language: str) -> None:
         self._language = language
+        self._detector = Detector(language)
         self._splitters: dict[str, Splitter] = {}
         self._speakers = Speakers()
 
@@ -34,17 +36,20 @@ class Preparer:
             del paragraphs[0]
         if not paragraphs and not title:
             return Skip(raw.place, "no text")
-        language = raw.reference.language or self._language
+        sample = " ".join([title or "", *paragraphs[:200]])
+        language = self._detector.language(sample, raw.reference.language)
+        read_as = language or self._language
         site = self._speakers.site(raw.reference.url)
         reference = replace(
             raw.reference,
             title=title,
             language=language,
+            read_as=read_as,
             site=site,
             source=self._speakers.source(raw.reference, site),
             collected=raw.reference.collected or datetime.now(UTC).date().isoformat(),
         )
-        return Document(reference, self.split(paragraphs, language), digest(raw))
+        return Document(reference, self.split(paragraphs, read_as), digest(raw))
 
     def split(self, paragraphs: list[str], language: str) -> list[list[str]]:
         if language not in self._splitters:

@@ -18,7 +18,7 @@ from weaksignal.documents import Skip
 from weaksignal.indexer.stores import open_store
 from weaksignal.jobs.browsing import find_pattern, require_run
 from weaksignal.jobs.indexing import index
-from weaksignal.jobs.material import prepare
+from weaksignal.jobs.material import prepare, statements_of
 from weaksignal.jobs.publishing import tables_of
 from weaksignal.jobs.shelves import SKIPPED
 from weaksignal.progress import Progress, silent
@@ -44,11 +44,12 @@ def analyze(study: Study, *, within: str | None = None, progress: Progress = sil
         name = f"{study.name[:32]}_{outer.id}" if outer else study.name
         progress(_STEP, 0, _STEPS)
         with store.corpus() as stored:
-            material = prepare(store, study, _inside(stored, outer))
-            corpus, statements = material.corpus, material.statements
+            material = prepare(store, study, _inside(stored, outer), study.hypothesis, progress)
+            corpus = material.corpus
+            sentences, statements = statements_of(store, study, material)
             progress(_STEP, 1, _STEPS)
             selection = select(corpus, statements, study.analysis)
-            require_enough(selection, statements)
+            require_enough(selection, statements, material.notes)
             progress(_STEP, 2, _STEPS)
             references = [corpus.entries[row].reference for row in selection.rows.tolist()]
             found = find_themes(selection, references, statements, study.analysis)
@@ -67,14 +68,17 @@ def analyze(study: Study, *, within: str | None = None, progress: Progress = sil
             documents=len(references),
             k=found.k,
             classes=Counter(pattern.signal_class for pattern in patterns),
-            statements=material.sentences,
+            language=material.language,
+            statements=sentences,
             within=outer.id if outer else None,
             funnel=_funnel({} if outer else store.shelf(SKIPPED), left_out, len(references)),
             sweep=found.sweep,
             chosen=found.chosen,
             notes=material.notes + found.notes,
-            settings=study.model_dump(include={"language", "stop_words", "analysis"}),
-            versions={"weaksignal": version("weaksignal")} | store.versions_used(),
+            settings=study.model_dump(include={"stop_words", "analysis", "terms"}),
+            versions={"weaksignal": version("weaksignal")}
+            | store.versions_used()
+            | material.versions,
             patterns=patterns,
         )
         details = RunDetails(assignments=assignments, left_out=left_out)

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from weaksignal.analysis.evaluation import score
 from weaksignal.errors import SourceError
-from weaksignal.indexer.readers import origin_of, read_pairs
+from weaksignal.indexer.cleaning import one_line
+from weaksignal.indexer.readers import origin_of, read_table
 from weaksignal.indexer.stores import open_store
 from weaksignal.indexer.urls import clean_url
 from weaksignal.jobs.browsing import require_run
@@ -16,14 +17,15 @@ from weaksignal.settings import Study
 def evaluate(study: Study, labels: str | Path) -> list[Score]:
     """`labels` is a table of `document` and `label`. Only its documents are judged, so list
     those that belong to no topic too, with an empty label."""
-    pairs = read_pairs(Path(labels), "document|id|url", "label|signal|topic")
+    rows = read_table(Path(labels), text="document|id|url", title="label|signal|topic")
     with open_store(study) as store:
         run = require_run(store, study)
         references = list(store.references())
     known = {about.url: about for about in references} | {about.id: about for about in references}
     topics: dict[str, set[str]] = defaultdict(set)
     languages = {}
-    for place, name, label in pairs:
+    for row in rows:
+        place, name, label = row.place, one_line(row.text), row.reference.title
         about = known.get(name) or known.get(clean_url(name))
         about = about or known.get(origin_of((Path(labels).parent / name).resolve()))
         if not about:

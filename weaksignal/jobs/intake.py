@@ -40,7 +40,7 @@ class Intake:
 
     def __init__(self, store: Store, study: Study) -> None:
         self._store = store
-        self._prepare = Preparer(study.language)
+        self._prepare = Preparer(study.language or "en")
         self._excluded = Selector(study.exclude)
         self._seen: dict[str, str] = {}
         self.outcomes: Counter[str] = Counter()

@@ -36,7 +36,7 @@ def search(
             f'There is no class "{signal_class}". Choose from {", ".join(CLASSES)}.'
         )
     analyzers = Analyzers()
-    parsed = _parse(query, analyzers, study.language)
+    parsed = _parse(query, analyzers, study.language or "en")
     with open_store(study) as store:
         is_filtered = bool(signal or signal_class)
         run = require_run(store, study) if is_filtered else store.latest_run(study.name)
@@ -87,7 +87,7 @@ def _parse(query: str, analyzers: Analyzers, language: str) -> Query:
 
 def _best_sentence(document: Document, query: str, analyzers: Analyzers) -> str:
     def terms(text: str) -> set[str | None]:
-        return set(analyzers.stems(words_of(text), document.reference.language or "")) - {None}
+        return set(analyzers.stems(words_of(text), document.reference.read_as)) - {None}
 
     wanted = terms(query)
     body = [sentence for paragraph in document.paragraphs for sentence in paragraph]

@@ -4,5 +4,9 @@ SKIPPED = "skipped"  # by place: why it was not indexed
 
 VISITS = "visits"  # by address or search: its last outcome
 CRAWL = "crawl"  # when the unfinished crawl started
+VECTORS = "vectors"  # by encoder and word
+TRANSLATIONS = "translations"  # by service, languages and word
+GLOSSARIES = "glossaries"  # by target language: the one last worked out
+CORRECTIONS = "corrections"  # by languages and word
 
-ALL = (SKIPPED, VISITS, CRAWL)
+ALL = (SKIPPED, VISITS, CRAWL, VECTORS, TRANSLATIONS, GLOSSARIES, CORRECTIONS)

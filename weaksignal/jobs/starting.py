@@ -10,6 +10,7 @@ from string import Template
 from weaksignal.errors import SettingsError
 from weaksignal.indexer.analyzers import TOKEN, Analyzer
 from weaksignal.indexer.cleaning import one_line
+from weaksignal.indexer.languages import Detector
 from weaksignal.indexer.sentences import sentences_of
 from weaksignal.settings import Study
 
@@ -27,11 +28,12 @@ def init(
     study = Study.load(
         None, {"hypothesis": one_line(hypothesis or ""), "search.services": services}
     )
-    queries = propose_queries(study.hypothesis or "", study.language)
+    language = Detector("en").of_hypothesis(study.hypothesis or "")
+    queries = propose_queries(study.hypothesis or "", language)
     template = Template(files("weaksignal").joinpath("study.toml").read_text("utf-8"))
     text = template.substitute(
         hypothesis=_toml(study.hypothesis or ""),
-        queries=f"{study.language} = {_toml(queries, indent=4)}",
+        queries=f"{language} = {_toml(queries, indent=4)}",
         services=_toml(study.search.services),
     )
     try:

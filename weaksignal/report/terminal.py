@@ -17,6 +17,7 @@ from weaksignal.records import (
     Visit,
 )
 from weaksignal.report.console import say, say_lines, table, text, warn
+from weaksignal.report.marking import pieces
 
 _SKIPS_NAMED = 5
 
@@ -107,9 +108,15 @@ def print_signal(run: Run, pattern: Pattern) -> None:
         say("Bears on no statement of the hypothesis.")
     say("", text("Evidence", "bold"))
     for assignment in pattern.evidence:
-        say(f'"{assignment.evidence}"')
+        line = text('"')
+        for piece, is_marked in pieces(assignment.evidence, assignment.marks):
+            line += text(piece, "bold cyan" if is_marked else "")
+            if is_marked and (gloss := assignment.marks[piece]):
+                line += text(f" [{gloss}]", "cyan")
+        say(line + '"')
         say(f"  {citation(assignment.document)}, impact {assignment.impact:.2f}", "", style="dim")
     _print_profile("Language", pattern.languages)
+    _print_profile("Country", pattern.countries)
     _print_profile("Source", pattern.sources)
     _print_profile("Organisation", pattern.organisations)
 

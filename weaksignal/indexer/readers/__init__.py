@@ -15,7 +15,6 @@ from typing import IO
 from weaksignal import limits
 from weaksignal.documents import RawDocument, Reading, Skip
 from weaksignal.errors import SourceError
-from weaksignal.indexer.cleaning import one_line
 from weaksignal.indexer.readers import archives, json_files, office, pages, prose, tabular
 from weaksignal.indexer.readers.decoding import Unreadable, read_bytes, read_text
 from weaksignal.indexer.readers.workers import Job, finish
@@ -113,18 +112,16 @@ def read_file(path: Path, settings: Input) -> Iterator[Reading | Job]:
         yield Skip(origin, "unreadable", error.strerror or str(error))
 
 
-def read_pairs(path: Path, key: str, value: str) -> list[tuple[str, str, str]]:
-    """Two columns of a table that the analyst filled in, with each row's place."""
-    pairs = []
-    for row in finish(read_file(path, Input(columns={"text": key, "title": value}))):
-        if isinstance(row, Skip):
-            columns = " and ".join(names.split("|")[0] for names in (key, value))
-            detail = "" if row.reason.endswith("field") else row.detail and f" ({row.detail})"
-            cause = "a column is missing" if row.reason.endswith("field") else row.reason + detail
-            raise SourceError(f"Cannot read {row.place}: {cause}. Give a table of {columns}.")
-        if isinstance(row, RawDocument):
-            pairs.append((row.place, one_line(row.text), row.reference.title or ""))
-    return pairs
+def read_table(path: Path, **columns: str) -> list[RawDocument]:
+    """A table that the analyst filled in, with its columns read as the fields named."""
+    rows = list(finish(read_file(path, Input.model_validate({"columns": columns}))))
+    if skip := next((row for row in rows if isinstance(row, Skip)), None):
+        names = ", ".join(choices.split("|")[0] for choices in columns.values())
+        cause = (
+            "a column is missing" if skip.reason.endswith("field") else skip.detail or skip.reason
+        )
+        raise SourceError(f"Cannot read {skip.place}: {cause}. Give a table of {names}.")
+    return [row for row in rows if isinstance(row, RawDocument)]
 
 
 def read_stream(stream: IO[bytes], origin: str, settings: Input) -> Iterator[Reading | Job]:

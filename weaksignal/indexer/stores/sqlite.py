@@ -261,7 +261,7 @@ class SqliteStore:
         """FTS5 stems English only, so a word is widened to its stored forms instead."""
         forms = {phrase}
         if len(words := words_of(phrase)) == 1 and " " not in phrase:
-            for (language,) in self._db.execute("SELECT DISTINCT language FROM documents"):
+            for (language,) in self._db.execute("SELECT DISTINCT read_as FROM documents"):
                 sql = "SELECT spelling FROM words WHERE term = ? AND language = ?"
                 rows = self._db.execute(sql, [*self.stems(words, language), language])
                 forms.update(spelling for (spelling,) in rows)

@@ -20,7 +20,7 @@ SCHEMA = """
 CREATE TABLE documents (
     number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, title TEXT, url TEXT, date TEXT,
     language TEXT, site TEXT, source TEXT, authors TEXT, institutions TEXT, query TEXT,
-    origin TEXT, collected TEXT, digest TEXT NOT NULL
+    origin TEXT, collected TEXT, read_as TEXT, digest TEXT NOT NULL
 );
 CREATE TABLE texts (number INTEGER PRIMARY KEY, title TEXT, paragraphs TEXT NOT NULL);
 CREATE VIEW sentences AS

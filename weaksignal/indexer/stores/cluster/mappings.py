@@ -36,7 +36,7 @@ TAGGED: dict[str, tables.ColumnType] = {
 }
 
 
-def field_of(language: str | None) -> str:
+def field_of(language: str) -> str:
     return f"text_{language}" if language in STEMMERS else STEMS
 
 
@@ -63,7 +63,7 @@ def mapping(kind: str) -> dict[str, Any]:
         analysed = _analysed(term_vector="yes")
         names = ("id", "url", "language", "site", "authors", "institutions", "query", "origin")
         own = {
-            **dict.fromkeys((*names, "digest"), _KEYWORD),
+            **dict.fromkeys((*names, "read_as", "digest"), _KEYWORD),
             **dict.fromkeys(("date", "collected"), _TYPES["date"]),
             **dict.fromkeys(("title", "text"), _UNSEARCHED),
             "source": _KEYWORD | {"fields": {"folded": _KEYWORD | {"normalizer": "folded"}}},

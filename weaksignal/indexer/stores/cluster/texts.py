@@ -122,16 +122,16 @@ class Texts:
             for position in range(row["sentences"])
         ]
 
-    def _analysed(self, text: str, language: str | None) -> dict[str, str]:
+    def _analysed(self, text: str, language: str) -> dict[str, str]:
         if (field := field_of(language)) != STEMS:
             return {field: text}
-        return {STEMS: " ".join(filter(None, self.stems(words_of(text), language or "und")))}
+        return {STEMS: " ".join(filter(None, self.stems(words_of(text), language)))}
 
     def _row(self, key: str, document: Document) -> dict[str, Any]:
         about, sentences = document.reference, document.sentences
         return {
             **{name: getattr(about, name) for name in _FIELDS},
-            **self._analysed("\n".join(sentences), about.language),
+            **self._analysed("\n".join(sentences), about.read_as),
             "key": key,
             "digest": document.digest,
             "sentences": len(sentences),
@@ -141,7 +141,7 @@ class Texts:
     def _sentences(self, key: str, document: Document) -> Iterator[Change]:
         about = document.reference
         for position, sentence in enumerate(document.sentences):
-            row = self._analysed(sentence, about.language)
+            row = self._analysed(sentence, about.read_as)
             own = {"text": sentence} if STEMS in row else {}
             yield (
                 sentence_key(key, document.digest, position),
@@ -149,7 +149,7 @@ class Texts:
             )
 
     def _languages(self) -> list[str]:
-        body = {"size": 0, "aggs": {"all": {"terms": {"field": "language", "size": 500}}}}
+        body = {"size": 0, "aggs": {"all": {"terms": {"field": "read_as", "size": 500}}}}
         return [b["key"] for b in self.document_rows.search(body)["aggregations"]["all"]["buckets"]]
 
     def _match(self, phrase: str, other_languages: list[str]) -> dict[str, Any]:

@@ -48,7 +48,7 @@ class Vectors:
 
 def pull(rows: Rows, wanted: Iterable[tuple[str, Entry]], batch_size: int) -> Vectors:
     def fetch(batch: list[tuple[str, Entry]]) -> list[dict[str, dict[str, int]]]:
-        fields = ",".join({field_of(entry.reference.language) for _, entry in batch})
+        fields = ",".join({field_of(entry.reference.read_as) for _, entry in batch})
         keys = [key for key, _ in batch]
         wanted = "docs.term_vectors.*.terms"
         answers = rows.each("_mtermvectors", keys, wanted, fields=fields, **_FREQUENCIES_ONLY)
@@ -56,7 +56,7 @@ def pull(rows: Rows, wanted: Iterable[tuple[str, Entry]], batch_size: int) -> Ve
         for key, entry in batch:
             if not answers[key]["found"]:
                 raise missing_vector(entry, rows)
-            field = answers[key].get("term_vectors", {}).get(field_of(entry.reference.language), {})
+            field = answers[key].get("term_vectors", {}).get(field_of(entry.reference.read_as), {})
             vectors.append(field.get("terms", {}))
         return vectors
 

@@ -1,0 +1,76 @@
+"""Translate term by term: each foreign word becomes its nearest word in the target language."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+
+from weaksignal.analysis.stable.arrays import centred, unit
+from weaksignal.analysis.vocabulary import Term
+from weaksignal.corpus import Floats, Integers
+
+COMPOUNDING = frozenset({"de", "nl", "sv", "da", "no", "fi"})
+_JOINTS = ("", "s", "es", "n", "en", "e")
+_SHORTEST_PART = 4
+_NEIGHBOURS = 10
+_BLOCK = 2000
+# A language with fewer words has no centre of its own.
+_FEWEST_TO_CENTRE = 100
+HUB, PRIOR, FLOOR = 0.5, 0.0, -1.0
+
+
+def nearest(
+    foreign: Floats, targets: Floats, target_documents: Integers
+) -> tuple[Integers, Floats]:
+    """For each foreign word, the best target word and their cosine.
+
+    Each language is centred, and targets that are near to everything are discounted.
+    """
+    centre = unit(targets).mean(axis=0)
+    foreign = (
+        centred(foreign) if len(foreign) >= _FEWEST_TO_CENTRE else unit(unit(foreign) - centre)
+    )
+    targets = centred(targets)
+    probes = targets @ foreign[:_BLOCK].T
+    count = min(_NEIGHBOURS, probes.shape[1])
+    hubness = np.partition(probes, -count, axis=1)[:, -count:].mean(axis=1)
+    bias = (PRIOR * np.log1p(target_documents) - HUB * hubness).astype(np.float32)
+    best = np.concatenate(
+        [
+            (foreign[at : at + _BLOCK] @ targets.T + bias).argmax(axis=1)
+            for at in range(0, len(foreign), _BLOCK)
+        ]
+    )
+    return best, np.einsum("ij,ij->i", foreign, targets[best])
+
+
+def untranslatable(terms: Mapping[str, Sequence[Term]]) -> set[str]:
+    """Acronyms, formulas and names, which are spelled alike in every language."""
+    spelled = Counter(term.word.lower() for own in terms.values() for term in own)
+    return {
+        term.word
+        for own in terms.values()
+        for term in own
+        if not term.word.replace("-", "").isalpha()
+        or (not term.word[1:].islower() and term.word.isascii() and len(term.word) <= 8)
+        or (spelled[term.word.lower()] > 1 and len(term.word) > SAME and term.word.isascii())
+    }
+
+
+SAME = 0
+
+
+def compound_parts(word: str, known: Collection[str]) -> list[str]:
+    """Sauerstoffanlage gives sauerstoff and anlage, if both are `known`. Else nothing."""
+    word = word.lower()
+    for at in range(len(word) - _SHORTEST_PART, _SHORTEST_PART - 1, -1):
+        front, head = word[:at], word[at:]
+        if head not in known:
+            continue
+        stems = [front.removesuffix(joint) for joint in _JOINTS if front.endswith(joint)]
+        for stem in [*stems, f"{front}e"]:
+            if len(stem) >= _SHORTEST_PART and stem in known:
+                return [stem, head]
+        if inner := next(filter(None, (compound_parts(stem, known) for stem in stems[:2])), None):
+            return [*inner, head]
+    return []

@@ -1,0 +1,70 @@
+"""Write tables as CSV, XLSX or JSON Lines. Crawled text never becomes a formula."""
+
+import csv
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from weaksignal.errors import SettingsError
+
+Table = tuple[Sequence[str], Sequence[Mapping[str, Any]]]  # its columns, and its rows
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_SHEET_ROWS = 1_048_575
+
+
+def write_tables(path: Path, tables: Mapping[str, Table]) -> list[Path]:
+    """A workbook holds all the tables. Otherwise several tables make several files."""
+    suffix = path.suffix.lower()
+    if suffix not in (".csv", ".xlsx", ".jsonl"):
+        raise SettingsError(f"Cannot write {path}. End its name with .csv, .xlsx or .jsonl.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if suffix == ".xlsx":
+        _write_workbook(path, tables)
+        return [path]
+    paths = [path.with_stem(f"{path.stem}-{name}") if len(tables) > 1 else path for name in tables]
+    for own, (columns, rows) in zip(paths, tables.values(), strict=True):
+        if suffix == ".jsonl":
+            with own.open("w", encoding="utf-8") as file:
+                file.writelines(
+                    json.dumps({name: row[name] for name in columns}) + "\n" for row in rows
+                )
+        else:
+            # Without the byte order mark, Excel garbles accents.
+            with own.open("w", encoding="utf-8-sig", newline="") as file:
+                writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+                writer.writerows([columns, *(map(_inert, _cells(columns, row)) for row in rows)])
+    return paths
+
+
+def _cells(columns: Sequence[str], row: Mapping[str, Any]) -> Iterable[Any]:
+    return ("; ".join(row[name]) if isinstance(row[name], list) else row[name] for name in columns)
+
+
+def _inert(cell: Any) -> Any:
+    return (
+        f"'{cell}"
+        if isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS)
+        else cell
+    )
+
+
+def _write_workbook(path: Path, tables: Mapping[str, Table]) -> None:
+    import xlsxwriter
+
+    if any(len(rows) > _SHEET_ROWS for _, rows in tables.values()):
+        raise SettingsError(f"A sheet holds at most {_SHEET_ROWS:,} rows. Write .csv instead.")
+    with path.open("wb") as file, xlsxwriter.Workbook(file, {"constant_memory": True}) as workbook:
+        bold = workbook.add_format({"bold": True})
+        for name, (columns, rows) in tables.items():
+            sheet = workbook.add_worksheet(name)
+            sheet.set_column(0, len(columns) - 1, 18)
+            sheet.freeze_panes(1, 0)
+            sheet.autofilter(0, 0, len(rows), len(columns) - 1)
+            sheet.write_row(0, 0, columns, bold)
+            for number, row in enumerate(rows, 1):
+                for place, cell in enumerate(_cells(columns, row)):
+                    (sheet.write_string if isinstance(cell, str) else sheet.write)(
+                        number, place, cell
+                    )
