@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from weaksignal.jobs.browsing import list_runs as list_runs
     from weaksignal.jobs.browsing import list_skipped as list_skipped
     from weaksignal.jobs.browsing import list_sources as list_sources
+    from weaksignal.jobs.browsing import list_statements as list_statements
     from weaksignal.jobs.browsing import list_urls as list_urls
     from weaksignal.jobs.browsing import show as show
     from weaksignal.jobs.dashboards import install_kibana as install_kibana
@@ -29,9 +30,14 @@ if TYPE_CHECKING:
     from weaksignal.jobs.glossaries import glossary as glossary
     from weaksignal.jobs.indexing import index as index
     from weaksignal.jobs.indexing import remove as remove
+    from weaksignal.jobs.labelling import label as label
+    from weaksignal.jobs.mining import ideas as ideas
     from weaksignal.jobs.reindexing import reindex as reindex
+    from weaksignal.jobs.reporting import export as export
+    from weaksignal.jobs.reporting import write_report as write_report
     from weaksignal.jobs.searching import search as search
     from weaksignal.jobs.starting import init as init
+    from weaksignal.jobs.tracing import trace as trace
     from weaksignal.records import Assignment as Assignment
     from weaksignal.records import Pattern as Pattern
     from weaksignal.records import Run as Run
@@ -44,7 +50,7 @@ else:
         "errors": "WeakSignalError",
         "jobs.analyzing": "analyze scan",
         "jobs.browsing": "latest_run list_assignments list_runs list_skipped list_sources "
-        "list_urls show",
+        "list_statements list_urls show",
         "jobs.indexing": "index remove",
         "jobs.searching": "search",
         "jobs.starting": "init",
@@ -52,6 +58,10 @@ else:
         "jobs.dashboards": "install_kibana kibana_objects",
         "jobs.evaluating": "evaluate",
         "jobs.glossaries": "correct_glossary glossary",
+        "jobs.mining": "ideas",
+        "jobs.tracing": "trace",
+        "jobs.labelling": "label",
+        "jobs.reporting": "export write_report",
         "records": "Assignment Pattern Run",
         "settings": "Analysis Study",
     }

@@ -1,6 +1,6 @@
 """A study as arrays: what a store hands to the analysis."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
@@ -135,6 +135,9 @@ class Corpus:
     counts: Matrix  # documents by terms
     # Sentences by terms. Only the rows asked for need be filled, since a cluster is slow at it.
     sentence_counts: Callable[[Mask], Matrix]
+
+    def ids(self, rows: Iterable[int]) -> list[str]:
+        return [self.entries[row].reference.id for row in rows]
 
     def subset(self, documents: Mask) -> "Corpus":
         if documents.all():

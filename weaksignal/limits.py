@@ -18,6 +18,8 @@ ID_CHARACTERS = 4000
 # Longer runs of letters are hashes and encoded data, not words.
 WORD_CHARACTERS = 50
 QUERY_WORDS = 100
+# About fifteen pages. Time grows with the problem times the text.
+PROBLEM_CHARACTERS = 50_000
 # Also Elasticsearch's default result window.
 SEARCH_HITS = 10_000
 

@@ -7,6 +7,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from weaksignal.documents import Reference, Skip
 
 SignalClass = Literal["weak", "strong", "faint", "known", "noise"]
+Status = Literal["new", "growing", "steady", "fading", "gone"]
+Period = Literal["day", "month", "quarter", "year"]
+Verdict = Literal["supports", "contradicts"]
 CLASSES: tuple[SignalClass, ...] = ("weak", "strong", "faint", "known", "noise")
 
 
@@ -38,6 +41,87 @@ class Slice(Record):
     deviation: Literal["over", "under"] | None = None  # only where it is beyond chance
 
 
+class Point(Record):
+    period: str
+    documents: int
+    share: float  # of that period's documents
+    signal_class: Annotated[SignalClass, Field(alias="class")]
+    thin: bool  # too few documents to judge alone
+
+
+class Growth(Record):
+    """The current share over the earlier one, with its 95% interval."""
+
+    ratio: float
+    low: float
+    high: float
+
+
+class Trend(Record):
+    status: Status
+    growth: Growth
+    history: list[Point]
+
+
+class Keyword(Record):
+    term: str
+    documents: int
+    diffusion: float  # the share of current documents that use it
+    diffusion_growth: float
+    visibility: float  # mentions for each current document
+    visibility_growth: float
+    rising: bool  # beyond chance
+
+
+class Label(Record):
+    """What the analyst has said of a signal."""
+
+    name: str = ""
+    note: str = ""
+    verdicts: dict[str, Verdict] = {}  # by statement
+    dismissed: bool = False
+    pinned: bool = False
+    merged_into: str | None = None
+
+
+class Memory(Record):
+    """What a signal was when it was last seen, so that it can be recognised."""
+
+    documents: list[str]
+    terms: dict[str, float]
+
+
+class Change(Record):
+    signal: str
+    name: str
+    kind: Literal["appeared", "disappeared", "reclassified", "split", "merged"]
+    before: SignalClass | None
+    after: SignalClass | None
+    other: str | None = None  # the signal that it split from, or merged into
+
+
+class IdeaParts(Record):
+    balance: float
+    known: float
+    new: float
+    signal_words: float
+
+
+class Idea(Record):
+    score: float
+    parts: IdeaParts
+    text: str
+    document: str
+    reference: Reference
+    known: list[str]
+    new: list[str]
+    glosses: dict[str, str]
+    answers: str  # the passage of the problem
+    sources: int
+    repeats: list[str]  # other documents that state it
+    signals: list[str] = []
+
+
 class Pattern(Record):
     id: str
     signal_class: Annotated[SignalClass, Field(alias="class")]
@@ -57,6 +141,16 @@ class Pattern(Record):
     countries: list[Slice]
     sources: list[Slice]
     organisations: list[Slice] = []  # the institutions of its papers
+    # Where dates allow.
+    status: Status | None = None
+    growth: Growth | None = None
+    history: list[Point] = []
+    label: Label | None = None
+    ideas: list[Idea] = []  # filled by `show`
+
+    @property
+    def is_dismissed(self) -> bool:
+        return bool(self.label and self.label.dismissed)
 
 
 class Funnel(Record):
@@ -99,10 +193,14 @@ class Run(RunSummary):
     notes: list[str]
     settings: dict[str, Any]
     versions: dict[str, str]
+    previous: str | None  # the run that `changes` are counted from
+    changes: list[Change]
+    keywords: list[Keyword]
     patterns: list[Pattern]
 
     def of_class(self, *classes: SignalClass) -> list[Pattern]:
-        return [pattern for pattern in self.patterns if pattern.signal_class in classes]
+        """Without those that the analyst has dismissed."""
+        return [p for p in self.patterns if p.signal_class in classes and not p.is_dismissed]
 
 
 class RunDetails(Record):
@@ -168,6 +266,26 @@ class GlossaryEntry(Record):
 class Reindexed(Record):
     documents: int
     runs: int
+
+
+class Mined(Record):
+    problem: str
+    documents: int
+    ideas: list[Idea]
+    notes: list[str]
+    indexed: Indexed | None = None  # of the sources that were given for this alone
+
+
+class Trace(Record):
+    created: str
+    period: Period
+    periods: list[str]
+    sizes: list[int]  # each period's documents
+    left_out: dict[str, int]
+    statements: list[str]
+    notes: list[str]
+    signals: list[Pattern]
+    keywords: list[Keyword]
 
 
 class Scan(Record):

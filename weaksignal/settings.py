@@ -20,6 +20,7 @@ from pydantic import (
 from weaksignal.errors import SettingsError
 
 Fraction = Annotated[float, Field(gt=0, le=1)]
+Weight = Annotated[float, Field(ge=0, le=1)]
 # Names become parts of index names, where "-" separates the parts.
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_]{0,39}$")]
 Language = Annotated[str, Field(pattern=r"^[a-z]{2}$")]
@@ -71,6 +72,25 @@ class Analysis(Section):
         if self.k_min and self.k_max and self.k_min > self.k_max:
             raise ValueError("k_min must not be above k_max")
         return self
+
+
+class Ideas(Section):
+    length: Annotated[int, Field(ge=1, le=50)] = 7  # the paper's l
+    stop_weight: Annotated[int, Field(ge=0, le=100)] = 50  # u, in per cent
+    term_weight: Annotated[int, Field(ge=10, le=100)] = 100  # v
+    frequent: Fraction = 0.2  # z
+    weights: tuple[Weight, Weight, Weight, Weight] = (0.5, 0.2, 0.2, 0.1)
+    alpha: Weight = 0.62
+    keep: Annotated[int, Field(ge=1, le=10_000)] = 300
+    signal_words: list[str] | None = None
+    stock_words: list[str] | None = None
+
+    @field_validator("weights")
+    @classmethod
+    def _add_up(cls, weights: tuple[float, ...]) -> tuple[float, ...]:
+        if abs(sum(weights) - 1) > 1e-6:
+            raise ValueError("the four weights must add up to 1")
+        return weights
 
 
 class Terms(Section):
@@ -127,6 +147,7 @@ class Study(Section):
     language: Language | None = None
     stop_words: list[str] = []
     analysis: Analysis = Analysis()
+    ideas: Ideas = Ideas()
     terms: Terms = Terms()
     translation: Translation = Translation()
     input: Input = Input()

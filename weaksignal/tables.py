@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 from weaksignal.documents import Reference
-from weaksignal.records import Assignment, Pattern, Run
+from weaksignal.records import Assignment, Idea, Pattern, Run
 
 Row = dict[str, Any]
 Tables = Mapping[str, Sequence[Row]]
@@ -15,6 +15,8 @@ SIGNAL: dict[str, ColumnType] = {
     "signal_id": "keyword",
     "signal_name": "keyword",
     "signal_class": "keyword",
+    "signal_status": "keyword",
+    "signal_verdict": "keyword",
 }
 DOCUMENT: dict[str, ColumnType] = {
     "document": "keyword",
@@ -37,6 +39,9 @@ COLUMNS: dict[str, dict[str, ColumnType]] = {
         "parent": "keyword",
         "related": "boolean",
         "statements": "keyword",
+        "growth": "float",
+        "pinned": "boolean",
+        "note": "text",
         "run": "keyword",
     },
     "assignments": {
@@ -47,6 +52,24 @@ COLUMNS: dict[str, dict[str, ColumnType]] = {
         **DOCUMENT,
         "reprints": "keyword",
         "run": "keyword",
+    },
+    "ideas": {
+        "score": "float",
+        "text": "text",
+        "known": "keyword",
+        "new": "keyword",
+        "answers": "text",
+        "sources": "integer",
+        **DOCUMENT,
+        **SIGNAL,
+    },
+    "history": {
+        **SIGNAL,
+        "period": "keyword",
+        "date": "date",
+        "share": "float",
+        "documents": "integer",
+        "period_class": "keyword",
     },
 }
 
@@ -66,6 +89,9 @@ def run_tables(run: Run, assignments: Iterable[Assignment]) -> dict[str, list[Ro
                 "confidence": pattern.confidence,
                 "parent": pattern.parent,
                 "related": pattern.related,
+                "growth": pattern.growth.ratio if pattern.growth else None,
+                "pinned": bool(pattern.label and pattern.label.pinned),
+                "note": pattern.label.note if pattern.label else "",
                 "statements": [str(number) for number in pattern.statements],
             }
             for rank, pattern in enumerate(run.patterns, 1)
@@ -79,11 +105,45 @@ def run_tables(run: Run, assignments: Iterable[Assignment]) -> dict[str, list[Ro
     }
 
 
+def idea_rows(ideas: Iterable[Idea], patterns: Iterable[Pattern]) -> list[Row]:
+    signals = {pattern.id: signal_cells(pattern) for pattern in patterns}
+    return [
+        idea.model_dump(include={"score", "text", "known", "new", "answers", "sources"})
+        | document_cells(idea.reference)
+        | joined([signals[signal] for signal in idea.signals])
+        for idea in ideas
+    ]
+
+
+def history_rows(patterns: Iterable[Pattern]) -> list[Row]:
+    return [
+        signal_cells(pattern)
+        | point.model_dump(include={"period", "share", "documents"})
+        | {"date": _start_of(point.period), "period_class": point.signal_class}
+        for pattern in patterns
+        for point in pattern.history
+    ]
+
+
+def joined(rows: Sequence[Row]) -> Row:
+    """The signal cells of several rows, as lists."""
+    return {name: [row[name] for row in rows if row[name]] for name in SIGNAL}
+
+
+def _start_of(period: str) -> str:
+    year, is_quarter, quarter = period.partition("-Q")
+    return f"{year}-{3 * int(quarter) - 2:02}" if is_quarter else period
+
+
 def signal_cells(pattern: Pattern) -> Row:
     return {
         "signal_id": pattern.id,
         "signal_name": pattern.name,
-        "signal_class": pattern.signal_class,
+        "signal_class": "dismissed" if pattern.is_dismissed else pattern.signal_class,
+        "signal_status": pattern.status,
+        "signal_verdict": "; ".join(sorted(set(pattern.label.verdicts.values()))) or None
+        if pattern.label
+        else None,
     }
 
 

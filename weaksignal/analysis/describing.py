@@ -6,13 +6,15 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from weaksignal.analysis import evidence, naming
+from weaksignal.analysis.keywords import keyword_map
 from weaksignal.analysis.profiles import Profiler
 from weaksignal.analysis.selection import Selection
 from weaksignal.analysis.themes import Theme
-from weaksignal.corpus import Corpus
+from weaksignal.analysis.trends import Timeline
+from weaksignal.corpus import Corpus, Integers
 from weaksignal.documents import Document
-from weaksignal.errors import StoreError
-from weaksignal.records import Assignment, Pattern
+from weaksignal.records import Assignment, Keyword, Pattern
+from weaksignal.settings import Analysis
 
 
 class Describer:
@@ -43,7 +45,7 @@ class Describer:
     @property
     def quoted_ids(self) -> list[str]:
         """The documents whose text `describe` needs."""
-        return [self._corpus.entries[row].reference.id for row in self._quoted]
+        return self._corpus.ids(self._quoted)
 
     def describe(
         self, ids: Sequence[str], quoted: Iterable[Document]
@@ -67,21 +69,23 @@ class Describer:
             sources = [assignment.document.source for assignment in own]
             shown = evidence.varied(self._corpus, sentences, scores * theme.impacts, sources)
             for place in shown:
-                marks = evidence.marks(self._corpus, sentences[place], theme.terms)
+                marks = evidence.marks(self._corpus, sentences[place], set(theme.terms.tolist()))
                 own[place] = own[place].model_copy(update={"marks": marks})
             patterns.append(self._pattern(signal, theme, own, shown, by_key.get(theme.parent)))
             assignments += own
         return patterns, assignments
 
+    def keywords(self, timeline: Timeline, bands: Analysis) -> list[Keyword]:
+        def spell(term: int, rows: Integers) -> str:
+            sample = naming.Sample(self._corpus.words, self._selection.rows[rows[:20]])
+            return [*sample.phrases(np.array([term])), self._corpus.words.terms[term]][0]
+
+        return keyword_map(self._selection.counts, timeline, spell, bands)
+
     def _texts(self, quoted: Iterable[Document]) -> dict[int, str]:
         texts: dict[int, str] = {}
-        documents = iter(quoted)
-        for row, sentences in self._quoted.items():
-            entry, document = self._corpus.entries[row], next(documents, None)
-            if document is None or document.digest != entry.digest:
-                raise StoreError(
-                    f"Document {entry.reference.id} changed during the analysis. Run it again."
-                )
+        documents = evidence.unchanged(self._corpus, self._quoted, quoted)
+        for (row, sentences), document in zip(self._quoted.items(), documents, strict=True):
             own, first = document.sentences, int(self._corpus.sentences.starts[row])
             texts |= {sentence: own[sentence - first] for sentence in sentences}
         return texts
@@ -101,9 +105,10 @@ class Describer:
         return Pattern(
             id=signal,
             signal_class=theme.signal_class,
-            name=naming.name(phrases),
+            name=naming.name(phrases) or signal,
             share=round(len(assignments) / len(self._references), 4),
             terms=phrases,
+            **(dict(theme.trend) if theme.trend else {}),
             confidence=theme.confidence and round(theme.confidence, 4),
             parent=parent,
             objection=theme.objection,

@@ -1,11 +1,13 @@
 """The sentences that show best why documents belong to a theme."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 
 import numpy as np
 
 from weaksignal.analysis.weighting import binary
 from weaksignal.corpus import Corpus, Floats, Integers, Mask
+from weaksignal.documents import Document
+from weaksignal.errors import StoreError
 
 SHOWN = 5
 # A sentence of about this many terms says something, and can still be read at a glance.
@@ -61,10 +63,21 @@ def varied(
     return chosen
 
 
-def marks(corpus: Corpus, sentence: int, terms: Integers) -> dict[str, str | None]:
+def unchanged(
+    corpus: Corpus, rows: Iterable[int], fetched: Iterable[Document]
+) -> Iterator[Document]:
+    """The documents of these rows. A cluster has no snapshot, so they may have changed."""
+    documents = iter(fetched)
+    for row in rows:
+        entry, document = corpus.entries[row], next(documents, None)
+        if document is None or document.digest != entry.digest:
+            raise StoreError(f"Document {entry.reference.id} changed meanwhile. Run this again.")
+        yield document
+
+
+def marks(corpus: Corpus, sentence: int, wanted: Set[int]) -> dict[str, str | None]:
     """The words of a sentence that stand for a theme's terms, each with its gloss if foreign."""
     words, document = corpus.words, int(corpus.sentences.document[sentence])
-    wanted = set(terms.tolist())
     found: dict[str, str | None] = {}
     for word in words.of_sentence(document, sentence - corpus.sentences.starts[document]).tolist():
         meanings, spelling = words.meanings.get(word, ()), words.spellings[word].lstrip("-")

@@ -8,6 +8,7 @@ from weaksignal.analysis.hypothesis import Statements
 from weaksignal.analysis.independence import Voices, language_objection
 from weaksignal.analysis.selection import Selection
 from weaksignal.analysis.themes import Findings, Theme
+from weaksignal.analysis.trends import emergence
 from weaksignal.analysis.weighting import zipf_cut
 from weaksignal.documents import Reference
 from weaksignal.records import CLASSES
@@ -45,4 +46,7 @@ def find_themes(
 
 
 def ranked(themes: Sequence[Theme]) -> list[Theme]:
-    return sorted(themes, key=lambda theme: (CLASSES.index(theme.signal_class), -theme.score))
+    """Within a class, what is new or growing comes before an old niche."""
+    return sorted(
+        themes, key=lambda t: (CLASSES.index(t.signal_class), -emergence(t.trend), -t.score)
+    )

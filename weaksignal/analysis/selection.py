@@ -31,7 +31,10 @@ class Selection:
     notes: list[str]
 
 
-def select(corpus: Corpus, statements: Statements, settings: Analysis) -> Selection:
+def select(
+    corpus: Corpus, statements: Statements, settings: Analysis, oldest_first: Integers | None = None
+) -> Selection:
+    """Of a set of reprints the longest is kept, or the first by `oldest_first`."""
     ids = [entry.reference.id for entry in corpus.entries]
     owners = corpus.sentences.document
     kept = np.diff(corpus.words.sentence_counts.indptr) > 0
@@ -45,7 +48,12 @@ def select(corpus: Corpus, statements: Statements, settings: Analysis) -> Select
 
     leave_out_emptied(NO_TERMS)
     reprints = defaultdict(list)
-    for row, original in enumerate(repeats.originals(corpus.counts).tolist()):
+    originals = repeats.originals(corpus.counts)
+    if oldest_first is not None:
+        order = np.argsort(oldest_first, kind="stable")
+        groups, firsts = np.unique(originals[order], return_index=True)
+        originals = order[firsts][np.searchsorted(groups, originals)]
+    for row, original in enumerate(originals.tolist()):
         if original != row:
             reprints[ids[original]].append(ids[row])
             left_out.append(Skip(ids[row], REPRINT, f"of {ids[original]}"))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from weaksignal import limits
 from weaksignal.corpus import Floats, Integers
-from weaksignal.records import SignalClass, SweepPoint
+from weaksignal.records import SignalClass, SweepPoint, Trend
 from weaksignal.settings import Analysis
 
 TERMS = 30
@@ -23,6 +23,7 @@ class Theme:
     confidence: float | None = None
     parent: int | None = None  # the key of the larger theme that holds it
     objection: str | None = None  # why it counts as noise
+    trend: Trend | None = None
 
 
 @dataclass(frozen=True)

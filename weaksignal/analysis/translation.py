@@ -16,7 +16,11 @@ _NEIGHBOURS = 10
 _BLOCK = 2000
 # A language with fewer words has no centre of its own.
 _FEWEST_TO_CENTRE = 100
-HUB, PRIOR, FLOOR = 0.5, 0.0, -1.0
+_HUB_DISCOUNT = 0.5
+# A word that many documents use is the likelier translation.
+_FREQUENCY_BONUS = 0.05
+# With no nearer word than this, a word is probably a name or a new term, and stays as it is.
+LEAST_COSINE = 0.4
 
 
 def nearest(
@@ -34,7 +38,9 @@ def nearest(
     probes = targets @ foreign[:_BLOCK].T
     count = min(_NEIGHBOURS, probes.shape[1])
     hubness = np.partition(probes, -count, axis=1)[:, -count:].mean(axis=1)
-    bias = (PRIOR * np.log1p(target_documents) - HUB * hubness).astype(np.float32)
+    bias = (_FREQUENCY_BONUS * np.log1p(target_documents) - _HUB_DISCOUNT * hubness).astype(
+        np.float32
+    )
     best = np.concatenate(
         [
             (foreign[at : at + _BLOCK] @ targets.T + bias).argmax(axis=1)
@@ -53,11 +59,8 @@ def untranslatable(terms: Mapping[str, Sequence[Term]]) -> set[str]:
         for term in own
         if not term.word.replace("-", "").isalpha()
         or (not term.word[1:].islower() and term.word.isascii() and len(term.word) <= 8)
-        or (spelled[term.word.lower()] > 1 and len(term.word) > SAME and term.word.isascii())
+        or (spelled[term.word.lower()] > 1 and term.word.isascii())
     }
-
-
-SAME = 0
 
 
 def compound_parts(word: str, known: Collection[str]) -> list[str]:

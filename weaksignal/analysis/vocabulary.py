@@ -68,7 +68,12 @@ def without_terms(corpus: Corpus, terms: Collection[str]) -> Corpus:
     columns = np.where(kept[words.columns], words.columns, NO_TERM)
     return replace(
         corpus,
-        words=replace(words, columns=columns, sentence_counts=cleared(words.sentence_counts)),
+        words=replace(
+            words,
+            columns=columns,
+            meanings={word: [c for c in own if kept[c]] for word, own in words.meanings.items()},
+            sentence_counts=cleared(words.sentence_counts),
+        ),
         counts=cleared(corpus.counts),
         sentence_counts=lambda wanted: cleared(corpus.sentence_counts(wanted)),
     )

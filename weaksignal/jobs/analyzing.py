@@ -10,16 +10,25 @@ from typing import Any
 
 import numpy as np
 
+from weaksignal.analysis import identity
 from weaksignal.analysis.describing import Describer
+from weaksignal.analysis.following import Follower
 from weaksignal.analysis.methods import find_themes
 from weaksignal.analysis.selection import OFF_TOPIC, require_enough, select
 from weaksignal.corpus import Corpus
 from weaksignal.documents import Skip
 from weaksignal.indexer.stores import open_store
-from weaksignal.jobs.browsing import find_pattern, require_run
 from weaksignal.jobs.indexing import index
 from weaksignal.jobs.material import prepare, statements_of
 from weaksignal.jobs.publishing import tables_of
+from weaksignal.jobs.results import (
+    all_signals,
+    find_pattern,
+    labelled_run,
+    labels_of,
+    memories_of,
+    remember,
+)
 from weaksignal.jobs.shelves import SKIPPED
 from weaksignal.progress import Progress, silent
 from weaksignal.records import Funnel, Pattern, Run, RunDetails, Scan
@@ -40,7 +49,7 @@ def analyze(study: Study, *, within: str | None = None, progress: Progress = sil
     `within` looks inside one pattern of the latest run. That run gets a name of its own.
     """
     with open_store(study) as store:
-        outer = find_pattern(require_run(store, study), within) if within else None
+        outer = find_pattern(all_signals(store, study), within) if within else None
         name = f"{study.name[:32]}_{outer.id}" if outer else study.name
         progress(_STEP, 0, _STEPS)
         with store.corpus() as stored:
@@ -54,9 +63,17 @@ def analyze(study: Study, *, within: str | None = None, progress: Progress = sil
             references = [corpus.entries[row].reference for row in selection.rows.tolist()]
             found = find_themes(selection, references, statements, study.analysis)
             progress(_STEP, 3, _STEPS)
-            describer = Describer(corpus, selection, found.themes, found.related_cut)
-            ids = [f"s{number}" for number in range(1, len(found.themes) + 1)]
-            patterns, assignments = describer.describe(ids, store.documents(describer.quoted_ids))
+            previous = store.latest_run(name)
+            follower = Follower(corpus, selection, study.analysis, len(statements))
+            memories = memories_of(store, name)
+            signals = follower.signals(found.themes, memories, labels_of(store, name), previous)
+            describer = Describer(corpus, selection, list(signals.values()), found.related_cut)
+            patterns, assignments = describer.describe(
+                list(signals), store.documents(describer.quoted_ids)
+            )
+            keywords = (
+                describer.keywords(follower.timeline, study.analysis) if follower.timeline else []
+            )
         left_out = material.left_out + selection.left_out
         now = datetime.now(UTC)
         run = Run(
@@ -75,16 +92,27 @@ def analyze(study: Study, *, within: str | None = None, progress: Progress = sil
             sweep=found.sweep,
             chosen=found.chosen,
             notes=material.notes + found.notes,
-            settings=study.model_dump(include={"stop_words", "analysis", "terms"}),
+            settings=study.model_dump(include={"language", "stop_words", "analysis", "terms"}),
             versions={"weaksignal": version("weaksignal")}
             | store.versions_used()
             | material.versions,
+            previous=previous.id if previous else None,
+            changes=identity.changes(previous.patterns, patterns) if previous else [],
+            keywords=keywords,
             patterns=patterns,
         )
         details = RunDetails(assignments=assignments, left_out=left_out)
+        remember(store, name, memories | follower.memories)
         store.save_run(run, details, tables_of(store, run, details))
         progress(_STEP, _STEPS, _STEPS)
-    return run
+        return labelled_run(store, run)
+
+
+def repeat(study: Study, run: Run) -> Run:
+    """Analyse as that run did."""
+    name = run.name.removesuffix(f"_{run.within}") if run.within else run.name
+    settings = study.model_dump() | run.settings | {"hypothesis": run.hypothesis, "name": name}
+    return analyze(Study.model_validate(settings), within=run.within)
 
 
 def _inside(corpus: Corpus, pattern: Pattern | None) -> Corpus:

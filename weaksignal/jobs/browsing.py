@@ -3,8 +3,15 @@
 from collections import Counter
 
 from weaksignal.documents import Skip
-from weaksignal.errors import SettingsError, StoreError
-from weaksignal.indexer.stores import Store, open_store
+from weaksignal.indexer.stores import open_store
+from weaksignal.jobs.results import (
+    all_signals,
+    find_pattern,
+    require_run,
+    stored_ideas,
+    stored_trace,
+    with_ideas,
+)
 from weaksignal.jobs.shelves import SKIPPED, VISITS
 from weaksignal.records import Assignment, Pattern, Run, RunSummary, SourceCount, Visit
 from weaksignal.settings import Study
@@ -16,15 +23,24 @@ def latest_run(study: Study) -> Run:
 
 
 def show(study: Study, signal: str) -> Pattern:
-    """One pattern of the latest run, with its evidence and profiles."""
-    return find_pattern(latest_run(study), signal)
+    """One signal of the latest run or trace, with its evidence, profiles and best ideas."""
+    with open_store(study) as store:
+        pattern = find_pattern(all_signals(store, study), signal)
+        return with_ideas(pattern, stored_ideas(store, study.name, None))
+
+
+def list_statements(study: Study) -> list[str]:
+    """The sentences of the hypothesis, as the latest run or trace has numbered them."""
+    with open_store(study) as store:
+        result = store.latest_run(study.name) or stored_trace(store, study.name)
+        return result.statements if result else []
 
 
 def list_assignments(study: Study, signal: str | None = None) -> list[Assignment]:
     """Every document of every pattern, or of one, each with its evidence sentence."""
     with open_store(study) as store:
         run = require_run(store, study)
-        wanted = signal and find_pattern(run, signal).id
+        wanted = signal and find_pattern(run.patterns, signal).id
         return [row for row in store.details(run.id).assignments if wanted in (None, row.signal)]
 
 
@@ -53,18 +69,3 @@ def list_urls(study: Study) -> list[Visit]:
     """The last outcome of every address and search."""
     with open_store(study) as store:
         return [Visit.model_validate(visit) for visit in store.shelf(VISITS).values()]
-
-
-def require_run(store: Store, study: Study) -> Run:
-    if run := store.latest_run(study.name):
-        return run
-    names = sorted({summary.name for summary in store.runs()})
-    choice = f", or choose one with --as: {', '.join(names)}" if names else ""
-    raise StoreError(f'No analysis named "{study.name}" yet. Run `weaksignal analyze`{choice}.')
-
-
-def find_pattern(run: Run, signal: str) -> Pattern:
-    for pattern in run.patterns:
-        if signal.strip().lower() in (pattern.id, pattern.id[1:], pattern.name.lower()):
-            return pattern
-    raise SettingsError(f'The latest run has no signal "{signal}". See `weaksignal list signals`.')

@@ -9,7 +9,7 @@ from weaksignal.indexer.cleaning import one_line
 from weaksignal.indexer.readers import origin_of, read_table
 from weaksignal.indexer.stores import open_store
 from weaksignal.indexer.urls import clean_url
-from weaksignal.jobs.browsing import require_run
+from weaksignal.jobs.results import require_run
 from weaksignal.records import Score
 from weaksignal.settings import Study
 

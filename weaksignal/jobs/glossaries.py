@@ -6,7 +6,7 @@ from weaksignal.errors import SourceError, StoreError
 from weaksignal.indexer.cleaning import one_line
 from weaksignal.indexer.readers import read_table
 from weaksignal.indexer.stores import Store, open_store
-from weaksignal.jobs.browsing import require_run
+from weaksignal.jobs.results import require_run
 from weaksignal.jobs.shelves import CORRECTIONS, GLOSSARIES
 from weaksignal.records import GlossaryEntry
 from weaksignal.report.flat_files import write_tables

@@ -6,7 +6,7 @@ from weaksignal.batches import batched
 from weaksignal.errors import StoreError
 from weaksignal.indexer.stores import Store, open_store
 from weaksignal.jobs import shelves
-from weaksignal.jobs.publishing import names_in, republish, tables_of
+from weaksignal.jobs.publishing import all_tables, names_in, tables_of
 from weaksignal.progress import Progress, silent
 from weaksignal.records import Reindexed
 from weaksignal.settings import Study
@@ -23,7 +23,7 @@ def reindex(
         if to is None:
             store.rebuild(progress)
             for name in names_in(store):
-                republish(store, name)
+                store.publish(name, all_tables(store, name))
         else:
             with open_store(study.model_copy(update={"store": str(to)}), create=True) as target:
                 _copy(store, target, ids, progress)
@@ -53,3 +53,5 @@ def _copy(source: Store, target: Store, ids: list[str], progress: Progress) -> N
             run, details = source.run(summary.id), source.details(summary.id)
             target.save_run(run, details, tables_of(target, run, details) if is_last else {})
         progress("Copying runs", done, len(runs))
+    for name in set(names_in(source)) - set(last):
+        target.publish(name, all_tables(target, name))

@@ -11,7 +11,7 @@ from weaksignal.indexer import cleaning
 from weaksignal.indexer.analyzers import Analyzers, words_of
 from weaksignal.indexer.languages import language_code
 from weaksignal.indexer.stores import Query, open_store
-from weaksignal.jobs.browsing import find_pattern, require_run
+from weaksignal.jobs.results import all_signals, current_run, find_pattern, require_run
 from weaksignal.records import CLASSES, Hit, SignalClass, Tag
 from weaksignal.settings import Study
 
@@ -39,9 +39,9 @@ def search(
     parsed = _parse(query, analyzers, study.language or "en")
     with open_store(study) as store:
         is_filtered = bool(signal or signal_class)
-        run = require_run(store, study) if is_filtered else store.latest_run(study.name)
-        patterns = run.patterns if run else []
-        chosen = [find_pattern(run, signal)] if run and signal else patterns
+        run = require_run(store, study) if signal_class else current_run(store, study.name)
+        patterns = run.of_class(*CLASSES) if run else []
+        chosen = [find_pattern(all_signals(store, study), signal)] if signal else patterns
         ids = {
             document
             for pattern in chosen

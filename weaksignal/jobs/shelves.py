@@ -8,5 +8,21 @@ VECTORS = "vectors"  # by encoder and word
 TRANSLATIONS = "translations"  # by service, languages and word
 GLOSSARIES = "glossaries"  # by target language: the one last worked out
 CORRECTIONS = "corrections"  # by languages and word
+MEMORIES = "memories"  # by analysis: every signal that it has had
+LABELS = "labels"  # by analysis and signal
+IDEAS = "ideas"  # by analysis: those last mined
+TRACES = "traces"  # by analysis: the last trace
 
-ALL = (SKIPPED, VISITS, CRAWL, VECTORS, TRANSLATIONS, GLOSSARIES, CORRECTIONS)
+ALL = (
+    SKIPPED,
+    VISITS,
+    CRAWL,
+    VECTORS,
+    TRANSLATIONS,
+    GLOSSARIES,
+    CORRECTIONS,
+    MEMORIES,
+    LABELS,
+    IDEAS,
+    TRACES,
+)

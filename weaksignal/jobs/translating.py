@@ -26,7 +26,6 @@ MOST_TERMS = 20_000
 _ENOUGH_TARGETS, _COMMON_WORDS = 2000, 12_000
 _KNOWN_PARTS = 20_000
 _PIECE = 5000
-SPLIT = 0.0
 
 
 class Translator:
@@ -113,8 +112,8 @@ class Translator:
         # Sauerstoff is not sour stuff: a compound is split only if its parts translate better.
         return {
             word: " ".join(meaning[part] for part in parts[word])
-            if word in parts and np.mean([fit[part] for part in parts[word]]) > fit[word] + SPLIT
-            else (meaning[word] if fit[word] > translation.FLOOR else "")
+            if word in parts and np.mean([fit[part] for part in parts[word]]) > fit[word]
+            else (meaning[word] if fit[word] > translation.LEAST_COSINE else word)
             for word in words
         }
 

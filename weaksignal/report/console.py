@@ -3,8 +3,9 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -13,7 +14,9 @@ from rich.console import Console, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
+from weaksignal.documents import Reference
 from weaksignal.progress import Progress
+from weaksignal.report.marking import pieces
 
 # Escape sequences could rewrite the screen, and direction marks could disguise a link.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -81,3 +84,30 @@ def progress_bars() -> Iterator[Progress]:
 
     with bars:
         yield report
+
+
+def citation(about: Reference) -> str:
+    parts = [about.title, about.source, about.date, about.url or short(about.id)]
+    return " | ".join(filter(None, parts))
+
+
+def short(place: str) -> str:
+    """Paths under the working folder are shown from there."""
+    return place.removeprefix(str(Path.cwd() / "_")[:-1])
+
+
+def counted(what: str, reasons: Mapping[str, int]) -> str:
+    parts = ", ".join(f"{count:,} {reason}" for reason, count in reasons.items())
+    return parts and f"{sum(reasons.values()):,} {what} ({parts})"
+
+
+def marked(
+    sentence: str, forms: Mapping[str, tuple[str, str]], glosses: Mapping[str, str | None]
+) -> Text:
+    """`forms` has a format and a style for each word to mark."""
+    line = Text()
+    for piece, is_marked in pieces(sentence, forms):
+        form, style = forms[piece] if is_marked else ("{}", "")
+        gloss = glosses.get(piece) if is_marked else None
+        line += text(form.format(f"{piece} (= {gloss})" if gloss else piece), style)
+    return line

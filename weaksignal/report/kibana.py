@@ -88,6 +88,21 @@ PANELS = [
         sort=["impact", "desc"],
         width=_GRID_WIDTH,
     ),
+    Panel(
+        "history",
+        "Share of each period",
+        "history",
+        "line",
+        [_SHARE, _over_time("date"), _terms("signal_name", "Signal", "group", 12)],
+    ),
+    Panel(
+        "ideas",
+        "Ideas",
+        "ideas",
+        columns=["score", "text", "url"],
+        sort=["score", "desc"],
+        query="",
+    ),
 ]
 SEARCHES = [
     Panel(
@@ -102,7 +117,15 @@ SEARCHES = [
         "patterns",
         "Patterns",
         "patterns",
-        columns=["signal_id", "signal_name", "signal_class", "share", "terms"],
+        columns=[
+            "signal_id",
+            "signal_name",
+            "signal_class",
+            "share",
+            "terms",
+            "signal_verdict",
+            "note",
+        ],
         sort=["rank", "asc"],
         query="",
     ),

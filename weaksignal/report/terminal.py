@@ -1,13 +1,13 @@
 """Runs, signals and lists, as an analyst reads them in a terminal."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
-from weaksignal.documents import Reference, Skip
+from weaksignal.documents import Skip
 from weaksignal.records import (
     Hit,
     Indexed,
+    Label,
     Pattern,
     Run,
     RunSummary,
@@ -16,8 +16,18 @@ from weaksignal.records import (
     SourceCount,
     Visit,
 )
-from weaksignal.report.console import say, say_lines, table, text, warn
-from weaksignal.report.marking import pieces
+from weaksignal.report.console import (
+    citation,
+    counted,
+    marked,
+    say,
+    say_lines,
+    short,
+    table,
+    text,
+    warn,
+)
+from weaksignal.report.terminal_trends import growth_of, print_changes, print_ideas
 
 _SKIPS_NAMED = 5
 
@@ -35,7 +45,7 @@ def warn_of(indexed: Indexed) -> None:
 
 
 def print_indexed(indexed: Indexed) -> None:
-    skipped = _counted("skipped", Counter(skip.reason for skip in indexed.skipped))
+    skipped = counted("skipped", Counter(skip.reason for skip in indexed.skipped))
     say(
         f"Indexed: {indexed.added:,} added, {indexed.updated:,} updated, "
         f"{indexed.unchanged:,} unchanged" + (skipped and f", {skipped}")
@@ -46,13 +56,13 @@ def print_run(run: Run) -> None:
     funnel = run.funnel
     steps = [
         f"{funnel.read:,} read",
-        _counted("skipped", funnel.skipped),
+        counted("skipped", funnel.skipped),
         f"{funnel.relevant:,} relevant" if run.hypothesis else "",
         f"{funnel.analysed:,} analysed",
     ]
     say("Documents: " + " > ".join(filter(None, steps)))
     if funnel.left_out:
-        say(f"Of those stored, {_counted('left out', funnel.left_out)}")
+        say(f"Of those stored, {counted('left out', funnel.left_out)}")
     for number, statement in enumerate(run.statements, 1):
         say(f"Statement {number}: {statement}")
     say(f"k = {run.k}, of {run.sweep[0].k} to {run.sweep[-1].k} tried (method: {run.method})", "")
@@ -65,7 +75,9 @@ def print_run(run: Run) -> None:
         kind: count for kind, count in run.classes.items() if kind not in ("weak", "strong")
     }
     if others:
-        say("", f"{_counted('other patterns', others)}: `weaksignal list signals`", style="dim")
+        say("", f"{counted('other patterns', others)}: `weaksignal list signals`", style="dim")
+    if run.previous:
+        print_changes(run.changes)
     if run.patterns:
         name = "" if run.name == "main" else f" --as {run.name}"
         say(f"Evidence: `weaksignal show {run.patterns[0].id}{name}`", style="dim")
@@ -74,51 +86,68 @@ def print_run(run: Run) -> None:
 def print_patterns(run: Run, patterns: Sequence[Pattern]) -> None:
     columns: dict[str, list[str]] = {
         "Id": [pattern.id for pattern in patterns],
-        "Class": [pattern.signal_class for pattern in patterns],
+        "Class": ["dismissed" if p.is_dismissed else p.signal_class for p in patterns],
         ">Share": [f"{pattern.share:.1%}" for pattern in patterns],
         ">Docs": [str(len(pattern.documents)) for pattern in patterns],
+        "Trend": [pattern.status or "" for pattern in patterns],
         "Part of": [pattern.parent or "" for pattern in patterns],
         "Bears on": [", ".join(map(str, pattern.statements)) or "-" for pattern in patterns],
-        "Terms": [", ".join(pattern.terms[:5]) for pattern in patterns],
+        "Terms": [(p.label and p.label.name) or ", ".join(p.terms[:5]) for p in patterns],
     }
     if not run.hypothesis:
         del columns["Bears on"]
-    if not any(columns["Part of"]):
-        del columns["Part of"]
+    columns = {header: cells for header, cells in columns.items() if any(cells)}
     if patterns:
         say(table(list(columns), zip(*columns.values(), strict=True)))
 
 
-def print_signal(run: Run, pattern: Pattern) -> None:
+def print_signal(pattern: Pattern, statements: Sequence[str]) -> None:
     say(f"{pattern.id}  {pattern.name}", style="bold")
     say(
-        f"{pattern.signal_class}: {len(pattern.documents):,} of {run.documents:,} documents "
-        f"({pattern.share:.1%})",
+        f"{pattern.signal_class}: {len(pattern.documents):,} documents ({pattern.share:.1%})"
+        + (f", and {len(pattern.reprints):,} reprint(s)" if pattern.reprints else ""),
         f"Terms: {', '.join(pattern.terms)}",
     )
     if pattern.confidence:
         say(f"Confidence against shuffled data: {min(pattern.confidence, 0.999):.1%} or more")
-    if parent := next((own for own in run.patterns if own.id == pattern.parent), None):
-        say(f"Part of {parent.id} ({parent.signal_class}, {parent.share:.1%}): {parent.name}")
+    if pattern.parent:
+        say(f"Part of the larger theme {pattern.parent}")
+    if pattern.status:
+        shares = ", ".join(f"{point.period} {point.share:.1%}" for point in pattern.history[-12:])
+        say(f"Trend: {pattern.status}, {growth_of(pattern)}: {shares}")
+    if pattern.label:
+        print_label(pattern.label)
     if pattern.objection:
         say(pattern.objection, style="yellow")
-    for number in pattern.statements:
-        say(f"Bears on statement {number}: {run.statements[number - 1]}")
+    for number, statement in enumerate(statements, 1):
+        if number in pattern.statements:
+            say(f"Bears on statement {number}: {statement}")
     if pattern.related is False:
         say("Bears on no statement of the hypothesis.")
     say("", text("Evidence", "bold"))
     for assignment in pattern.evidence:
-        line = text('"')
-        for piece, is_marked in pieces(assignment.evidence, assignment.marks):
-            line += text(piece, "bold cyan" if is_marked else "")
-            if is_marked and (gloss := assignment.marks[piece]):
-                line += text(f" [{gloss}]", "cyan")
-        say(line + '"')
+        forms = dict.fromkeys(assignment.marks, ("{}", "bold cyan"))
+        say(text('"') + marked(assignment.evidence, forms, assignment.marks) + '"')
         say(f"  {citation(assignment.document)}, impact {assignment.impact:.2f}", "", style="dim")
+    if pattern.ideas:
+        say(text("Ideas", "bold"))
+        print_ideas(pattern.ideas)
     _print_profile("Language", pattern.languages)
     _print_profile("Country", pattern.countries)
     _print_profile("Source", pattern.sources)
     _print_profile("Organisation", pattern.organisations)
+
+
+def print_label(label: Label) -> None:
+    lines = [
+        label.name and f"Name: {label.name}",
+        *(f"{verdict.capitalize()}: {statement}" for statement, verdict in label.verdicts.items()),
+        label.note and f"Note: {label.note}",
+        "Pinned" if label.pinned else "",
+        "Dismissed" if label.dismissed else "",
+        f"Merged into {label.merged_into}" if label.merged_into else "",
+    ]
+    say(*[line for line in lines if line] or ["No label."], style="green")
 
 
 def print_hits(hits: Sequence[Hit]) -> None:
@@ -173,16 +202,6 @@ def print_visits(visits: Sequence[Visit]) -> None:
     say_lines(list(lines) or ["No address has been visited."])
 
 
-def citation(about: Reference) -> str:
-    parts = [about.title, about.source, about.date, about.url or short(about.id)]
-    return " | ".join(filter(None, parts))
-
-
-def short(place: str) -> str:
-    """Paths under the working folder are shown from there."""
-    return place.removeprefix(str(Path.cwd() / "_")[:-1])
-
-
 def _print_profile(title: str, slices: Sequence[Slice]) -> None:
     if all(part.value == "unknown" for part in slices):
         return
@@ -191,8 +210,3 @@ def _print_profile(title: str, slices: Sequence[Slice]) -> None:
         for part in slices
     )
     say(table([title, ">Docs", ">Of signal", ">Of collection", ""], rows), "")
-
-
-def _counted(what: str, reasons: Mapping[str, int]) -> str:
-    parts = ", ".join(f"{count:,} {reason}" for reason, count in reasons.items())
-    return parts and f"{sum(reasons.values()):,} {what} ({parts})"

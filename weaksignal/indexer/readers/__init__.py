@@ -112,6 +112,20 @@ def read_file(path: Path, settings: Input) -> Iterator[Reading | Job]:
         yield Skip(origin, "unreadable", error.strerror or str(error))
 
 
+def read_whole_text(path: Path) -> str:
+    """Of a file of any kind that the analyst named, such as a problem's description."""
+    texts = []
+    for reading in finish(read_file(path, Input())):
+        if isinstance(reading, RawDocument):
+            title = reading.reference.title
+            texts += (
+                [title, reading.text] if title and title not in reading.text else [reading.text]
+            )
+        elif isinstance(reading, Skip) and (reading.reason != "no text" or reading.detail):
+            raise SourceError(f"Cannot read {path}: {reading.detail or reading.reason}.")
+    return "\n\n".join(texts)
+
+
 def read_table(path: Path, **columns: str) -> list[RawDocument]:
     """A table that the analyst filled in, with its columns read as the fields named."""
     rows = list(finish(read_file(path, Input.model_validate({"columns": columns}))))

@@ -16,7 +16,7 @@ from weaksignal.indexer.stores.cluster.texts import Texts, document_from
 from weaksignal.progress import Progress
 from weaksignal.records import Run, RunDetails, RunSummary
 from weaksignal.settings import Cluster
-from weaksignal.tables import DOCUMENT, SIGNAL, Row, Tables
+from weaksignal.tables import DOCUMENT, Row, Tables, joined
 
 if TYPE_CHECKING:
     from weaksignal.corpus import Corpus
@@ -157,7 +157,7 @@ class ClusterStore(Texts):
             rows = by_document[document.reference.id]
             yield {
                 **{name: rows[0][name] for name in (*DOCUMENT, "run")},
-                **{name: [row[name] for row in rows] for name in SIGNAL},
+                **joined(rows),
                 "signal_impact": [row["impact"] for row in rows],
                 "text": document.text,
             }

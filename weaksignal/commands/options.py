@@ -1,9 +1,9 @@
 """The options that commands share, and the study that they describe."""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from typer import Argument, Option
 
@@ -12,6 +12,7 @@ from weaksignal.errors import SettingsError
 if TYPE_CHECKING:
     from weaksignal.settings import Study
 
+Result = TypeVar("Result")
 STUDY_FILE = Path("study.toml")
 
 Sources = Annotated[
@@ -88,3 +89,9 @@ def _setting(assignment: str) -> tuple[str, Any]:
         return key, tomllib.loads(f"value = {value}")["value"]
     except tomllib.TOMLDecodeError:
         return key, value  # a string, typed without quotes
+
+
+def output_of(result: Result, as_json: bool, for_people: Callable[[Result], None]) -> None:
+    from weaksignal.report.console import say_json
+
+    (say_json if as_json else for_people)(result)
