@@ -8,11 +8,14 @@ DEMO = --config examples/oxygen/study.toml
 
 demo: .venv/installed
 	.venv/bin/weaksignal scan $(DEMO)
+	.venv/bin/weaksignal ideas $(DEMO) --limit 2
+	.venv/bin/weaksignal report examples/oxygen/report.html $(DEMO)
 
 dashboard: .venv/installed .env
 	$(COMPOSE) up --detach --wait kibana
 	set -a && . ./.env && \
 	.venv/bin/weaksignal scan $(DEMO) --store $(CLUSTER) --study demo && \
+	.venv/bin/weaksignal ideas $(DEMO) --store $(CLUSTER) --study demo --limit 1 && \
 	.venv/bin/weaksignal kibana --url $(KIBANA) --study demo
 	@echo 'Log in as "elastic", with the WEAKSIGNAL_PASSWORD in .env.'
 

@@ -22,6 +22,10 @@ class Request:
         return urlsplit(self.target).path
 
     @property
+    def json(self):
+        return json.loads(self.body)
+
+    @property
     def query(self):
         return dict(parse_qsl(urlsplit(self.target).query))
 

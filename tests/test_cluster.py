@@ -70,6 +70,14 @@ def test_tagged_documents_need_no_join_and_no_old_tag_lingers(study, source, ser
     assert {row["document"] for row in rows(server, study, "sentences")}.isdisjoint(gone)
 
 
+def test_a_label_shows_in_every_index_at_once(study, source, server):
+    signal = weaksignal.scan(study, source).run.patterns[0]
+    weaksignal.label(study, signal.id, name="Mine", note="Look here.")
+    for kind in ("tagged", "assignments"):
+        assert len(rows(server, study, f"main-{kind}", "signal_name:Mine")) == len(signal.documents)
+    assert rows(server, study, "main-patterns", "note:look")[0]["signal_id"] == signal.id
+
+
 @pytest.mark.parametrize("moment", ["assignments", "tagged", "_aliases"])
 def test_a_run_killed_during_write_back_leaves_the_previous_one(study, source, server, moment):
     first = weaksignal.scan(study, source).run

@@ -211,6 +211,36 @@ def test_a_study_is_copied_whole_either_way(study, source, notes, tmp_path):
     assert contents(study) == contents(copy) == contents(back)
 
 
+def test_labels_ideas_and_history_last_through_runs_reindexing_and_copies(study, tmp_path):
+    records = [r | {"date": str(2020 + number % 3)} for number, r in enumerate(collection())]
+    signal = weaksignal.scan(study, write_lines(tmp_path / "dated.jsonl", records)).run.patterns[0]
+    weaksignal.label(study, signal.id, name="Mine", note="A note.")
+    mined = weaksignal.ideas(study, problem=signal.evidence[0].evidence)
+    assert signal.id in mined.ideas[0].signals
+    weaksignal.trace(study, "year")
+    weaksignal.analyze(study)
+    weaksignal.reindex(study)
+    weaksignal.reindex(study, tmp_path / "copy.db")
+    for own in (study, changed(study, store=str(tmp_path / "copy.db"))):
+        shown = weaksignal.show(own, signal.id)
+        assert (shown.name, shown.label.note, len(shown.history)) == ("Mine", "A note.", 3)
+        assert shown.ideas[0].text == mined.ideas[0].text
+
+
+def test_each_language_is_stemmed_in_its_own_way(study, tmp_path):
+    texts = {
+        "Krankenhaus": "Die Krankenhäuser stellen den Sauerstoff auf dem eigenen Gelände her.",
+        "hôpital": "Les hôpitaux produisent désormais leur oxygène sur place avec des générateurs.",
+        "szpitale": "W szpitalach tlen jest teraz wytwarzany na miejscu, ponieważ to jest tańsze.",
+        "nemocnice": "V nemocnicích se kyslík nyní vyrábí přímo na místě, protože je to levnější.",
+        "spital": "Spitalele produc acum oxigenul la fața locului, pentru că este mai ieftin.",
+    }
+    records = [{"id": word, "text": text} for word, text in texts.items()]
+    weaksignal.index(study, write_lines(tmp_path / "five.jsonl", records))
+    for word, language in zip(texts, ["de", "fr", "pl", "cs", "ro"], strict=True):
+        assert found(study, word, language=language) == [word]
+
+
 def test_a_copy_never_overwrites_another_study(study, source, notes, tmp_path):
     other = changed(study, store=str(tmp_path / "other.db"))
     weaksignal.index(other, source)

@@ -189,7 +189,7 @@ class Run(RunSummary):
     within: str | None = None  # the pattern whose documents alone were analysed
     funnel: Funnel
     sweep: list[SweepPoint]
-    chosen: dict[str, float]
+    chosen: dict[str, int | float]
     notes: list[str]
     settings: dict[str, Any]
     versions: dict[str, str]

@@ -81,6 +81,7 @@ class Ideas(Section):
     frequent: Fraction = 0.2  # z
     weights: tuple[Weight, Weight, Weight, Weight] = (0.5, 0.2, 0.2, 0.1)
     alpha: Weight = 0.62
+    key_terms: Annotated[int, Field(ge=0)] = 10
     keep: Annotated[int, Field(ge=1, le=10_000)] = 300
     signal_words: list[str] | None = None
     stock_words: list[str] | None = None

@@ -25,6 +25,7 @@ class Describer:
     ) -> None:
         self._corpus, self._selection, self._themes = corpus, selection, themes
         self._related_cut = related_cut
+        self._joining = naming.joining_words(corpus.words)
         self._references = [corpus.entries[row].reference for row in selection.rows.tolist()]
         self._languages = Profiler.of_single(about.language for about in self._references)
         self._sources = Profiler.of_single(about.source or about.site for about in self._references)
@@ -77,7 +78,9 @@ class Describer:
 
     def keywords(self, timeline: Timeline, bands: Analysis) -> list[Keyword]:
         def spell(term: int, rows: Integers) -> str:
-            sample = naming.Sample(self._corpus.words, self._selection.rows[rows[:20]])
+            sample = naming.Sample(
+                self._corpus.words, self._selection.rows[rows[:20]], self._joining
+            )
             return [*sample.phrases(np.array([term])), self._corpus.words.terms[term]][0]
 
         return keyword_map(self._selection.counts, timeline, spell, bands)
@@ -98,7 +101,9 @@ class Describer:
         shown: list[int],
         parent: str | None,
     ) -> Pattern:
-        sample = naming.Sample(self._corpus.words, self._selection.rows[theme.members])
+        sample = naming.Sample(
+            self._corpus.words, self._selection.rows[theme.members], self._joining
+        )
         phrases = sample.phrases(theme.terms)
         closest = np.argsort(-theme.relatedness, kind="stable").tolist()
         statements = [n + 1 for n in closest if theme.relatedness[n] >= self._related_cut]

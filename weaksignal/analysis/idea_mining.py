@@ -9,12 +9,15 @@ import numpy as np
 
 from weaksignal.analysis import idea_measure
 from weaksignal.analysis.idea_measure import STOP, Emphasis, Text
+from weaksignal.analysis.weighting import document_frequencies
 from weaksignal.batches import batched
 from weaksignal.corpus import PUNCTUATION, SENTENCE_END, Corpus, Floats, Integers, Mask, Matrix
 from weaksignal.errors import AnalysisError
 from weaksignal.settings import Ideas
 
 _BLOCK_WORDS = 300_000
+# The idf of a term in one document of twenty. Rarer still may just be a stray word.
+_RARE_ENOUGH = 3
 # Two passages whose terms overlap so much state one idea.
 _SAME_IDEA = 0.7
 # Passages looked at for each idea kept, to find its repeats.
@@ -71,7 +74,9 @@ class Miner:
         self._answers = np.stack([sentence[first], sentence[last]], axis=1)
         self._problem = idea_measure.vectors(text, first, last, len(terms))
         own_frequencies = np.bincount(words[words != STOP], minlength=len(terms))
-        self._is_shared = np.append(own_frequencies[: len(terms)] > 0, False)
+        self._is_anchor = np.append(
+            _key_terms(own_frequencies[: len(terms)], corpus.counts, settings), False
+        )
         self._emphasis = Emphasis(
             idea_measure.most_frequent(own_frequencies, settings.frequent)[: len(terms)],
             idea_measure.most_frequent(frequencies, settings.frequent),
@@ -111,11 +116,11 @@ class Miner:
         for place in np.argsort(-scores, kind="stable"):
             block, row = blocks[owner[place]], place - np.searchsorted(owner, owner[place])
             first, last = block.spans[row].tolist()
-            if used[first : last + 1].any():
-                continue
-            used[first : last + 1] = True
             terms, nearest = _terms(block.vectors, row), block.nearest[row]
             known = terms & _terms(self._problem, nearest)
+            if used[first : last + 1].any() or not self._is_anchor[list(known)].any():
+                continue
+            used[first : last + 1] = True
             start, end = self._answers[nearest].tolist()
             yield Passage(
                 score=float(block.scores[row]),
@@ -131,11 +136,11 @@ class Miner:
         ids = np.concatenate(self._corpus.words.streams[start:stop])
         is_word: Mask = (ids != SENTENCE_END) & (ids != PUNCTUATION)
         sentence = layout.starts[start] + np.cumsum(ids == SENTENCE_END)[is_word]
-        # A title or heading does not run on into the text.
+        # A pattern stays within its paragraph, so a title never runs on into the text.
         is_opening = np.diff(layout.paragraph[sentence], prepend=-1) != 0
         is_opening |= np.diff(layout.document[sentence], prepend=-1) != 0
         text = Text(self._term_of_word[ids[is_word]], np.cumsum(is_opening))
-        anchors = np.flatnonzero(self._is_shared[text.terms])
+        anchors = np.flatnonzero(self._is_anchor[text.terms])
         if not len(anchors):
             return None
         first, last = idea_measure.contexts(text, anchors, self._settings)
@@ -149,6 +154,15 @@ class Miner:
         best = passing[np.unique(sentence[anchors[passing]], return_index=True)[1]]
         spans = np.stack([sentence[first[best]], sentence[last[best]]], axis=1)
         return _Scored(scores[best], parts[best], nearest[best], spans, vectors[best])
+
+
+def _key_terms(in_problem: Integers, counts: Matrix, settings: Ideas) -> Mask:
+    """The shared terms that mark the problem out. Patterns around the others are stock phrases."""
+    rarity = np.log((counts.shape[0] + 1) / np.maximum(document_frequencies(counts), 1))
+    weights = in_problem * np.minimum(rarity, _RARE_ENOUGH)
+    if not settings.key_terms or settings.key_terms >= np.count_nonzero(weights):
+        return in_problem > 0
+    return np.asarray(weights >= np.sort(weights)[-settings.key_terms])
 
 
 def _terms(matrix: Matrix, row: int) -> frozenset[int]:

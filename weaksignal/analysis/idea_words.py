@@ -10,7 +10,8 @@ STOCK_WORDS = {
     "method methodology need new novel obtain offer outperform paper particular particularly "
     "perform performance possible potential present previous problem promising propose provide "
     "recent remain report require research result reveal second show shown significant "
-    "significantly specifically state study suggest task technique way work year",
+    "significantly specifically state study suggest task technique way work year "
+    "advance comprehensive crucial critical general real world scenario setting various",
 }
 SIGNAL_WORDS = {
     "en": "higher lower quicker faster better cheaper lighter smaller stronger safer simpler "

@@ -19,16 +19,22 @@ _DOCUMENT_SHARE = 0.45
 _USE_SHARES = {1: 0.3, 2: 0.5, 3: 0.8}
 
 
+def joining_words(words: Words) -> list[int]:
+    """The stop words that may stand inside a phrase."""
+    return [word for word, spelling in enumerate(words.spellings) if spelling in ("of", "-of")]
+
+
 class Sample:
     """The running text of a theme's most typical documents."""
 
-    def __init__(self, words: Words, documents: Integers) -> None:
+    def __init__(self, words: Words, documents: Integers, joining: Sequence[int]) -> None:
         margin = np.full(_LONGEST_PHRASE, SENTENCE_END, np.int32)
         streams = [words.streams[row][:_SAMPLE_WORDS] for row in documents[:_SAMPLE_DOCUMENTS]]
         padded = [margin, *(np.concatenate([stream, margin]) for stream in streams)]
         self._words = words
         self._ids = np.concatenate(padded)
         self._columns = words.columns[self._ids]
+        self._is_of = np.isin(self._ids, joining)
         self._document = np.repeat(np.arange(len(padded)), [len(part) for part in padded])
 
     def phrases(self, terms: Integers, count: int = PHRASES) -> list[str]:
@@ -41,7 +47,7 @@ class Sample:
                 continue
             if len(starts):
                 starts, length = self._grow(starts)
-                own = set(self._columns[starts[0] : starts[0] + length].tolist())
+                own = set(self._columns[starts[0] : starts[0] + length].tolist()) - {NO_TERM}
                 if len(own & used) < 2:
                     phrases.append(self._spelling(starts, length))
                     used |= own
@@ -54,13 +60,18 @@ class Sample:
     def _grow(self, starts: Integers) -> tuple[Integers, int]:
         length = 1
         while length < _LONGEST_PHRASE:
-            left = starts[self._commonest(starts - 1)] - 1
-            right = starts[self._commonest(starts + length)]
-            longer = max(left, right, key=self._documents)
+            before, after = starts[self._is_of[starts - 1]], starts[self._is_of[starts + length]]
+            longer, added = max(
+                (starts[self._commonest(starts - 1)] - 1, 1),
+                (starts[self._commonest(starts + length)], 1),
+                (before[self._commonest(before - 2)] - 2, 2),  # "chain of thought"
+                (after[self._commonest(after + length + 1)], 2),
+                key=lambda choice: self._documents(choice[0]),
+            )
             needed = max(_DOCUMENT_SHARE * self._documents(starts), limits.PATTERN_DOCUMENTS)
             if self._documents(longer) < needed or len(longer) < _USE_SHARES[length] * len(starts):
                 break
-            starts, length = longer, length + 1
+            starts, length = longer, length + added
         return starts, length
 
     def _commonest(self, places: Integers) -> Integers:
@@ -90,8 +101,11 @@ class Sample:
 
 
 def name(phrases: Sequence[str]) -> str:
-    """The first phrases, as many as make a short label."""
-    parts = list(phrases[:3])
-    while len(parts) > 1 and len(", ".join(parts)) > _NAME_CHARACTERS:
-        parts.pop()
+    """The first phrases that repeat no word, as many as make a short label."""
+    parts: list[str] = []
+    for phrase in phrases[:5]:
+        is_repeat = any(word[:5] in " ".join(parts).lower() for word in phrase.lower().split())
+        fits = len(parts) < 3 and len(", ".join([*parts, phrase])) <= _NAME_CHARACTERS
+        if not parts or (fits and not is_repeat):
+            parts.append(phrase)
     return ", ".join(parts)

@@ -29,7 +29,7 @@ from weaksignal.settings import Analysis
 
 # Themes are looked for among at least so many documents, taken from earlier periods if need be.
 _WINDOW = 300
-_SAME_THEME = 0.4
+_SAME_THEME, _CONTAINED = 0.33, 0.6
 _RISING_TERMS = 60
 # A rising term is a theme, and not a fashion of style, if so many others keep it company.
 _COMPANIONS = 3
@@ -131,9 +131,7 @@ class Tracer:
         for members in candidates:
             definition, own_scores = Definition.fit(rows, members)
             own = own_scores >= definition.cut
-            is_known = any(
-                (own & other).sum() > _SAME_THEME * (own | other).sum() for other in known
-            )
+            is_known = any(_is_same(own, other) for other in known)
             # A theme that no rule over terms can tell cannot be followed.
             is_definable = own[members].sum() >= (own.sum() + len(members)) / 4
             if is_definable and not is_known and own.sum() >= limits.PATTERN_DOCUMENTS:
@@ -165,6 +163,13 @@ class Tracer:
 
     def _of(self, window: Mask) -> list[Reference]:
         return [self._references[row] for row in np.flatnonzero(window).tolist()]
+
+
+def _is_same(new: Mask, known: Mask) -> bool:
+    """They overlap much, or one is a large part of the other."""
+    shared, (smaller, larger) = (new & known).sum(), sorted([new.sum(), known.sum()])
+    is_part = shared > _CONTAINED * smaller and larger < 4 * smaller
+    return bool(is_part or shared > _SAME_THEME * (smaller + larger - shared))
 
 
 def _trailing(timeline: Timeline, place: int) -> slice:

@@ -20,6 +20,10 @@ def digest(raw: RawDocument) -> str:
     return blake2b(joined.encode(errors="replace"), digest_size=16).hexdigest()
 
 
+def today() -> str:
+    return datetime.now(UTC).date().isoformat()
+
+
 class Preparer:
     def __init__(self, language: str) -> None:
         self._language = language
@@ -47,7 +51,7 @@ class Preparer:
             read_as=read_as,
             site=site,
             source=self._speakers.source(raw.reference, site),
-            collected=raw.reference.collected or datetime.now(UTC).date().isoformat(),
+            collected=raw.reference.collected or today(),
         )
         return Document(reference, self.split(paragraphs, read_as), digest(raw))
 

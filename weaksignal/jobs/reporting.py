@@ -35,7 +35,12 @@ def write_report(study: Study, output: str | Path = "report.html") -> Path:
         mined = results.stored_ideas(store, study.name, run)
     rising = [own for own in traced if own.status in _RISING][:_TRACED_CARDS]
     cards = [own for own in [*run.patterns, *rising] if _is_reported(own)]
-    cards.sort(key=lambda own: own.status not in _RISING or own.signal_class == "known")
+    cards.sort(
+        key=lambda own: (
+            own.status not in _RISING or own.signal_class == "known",
+            own.status != "new",
+        )
+    )
     page = render(run, [results.with_ideas(own, mined) for own in cards], run.keywords)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(page, "utf-8", newline="\n")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import product
 from typing import Any, Literal
 
 import vl_convert
@@ -34,7 +35,7 @@ _CONFIG = {
     "legend": {"orient": "top", "title": None, "labelFontSize": 12},
 }
 _TIMES = "format(datum.value, '~g') + '×'"
-_LETTER_WIDTH, _LINE_HEIGHT = 6.2, 13
+_LETTER_WIDTH, _LINE_HEIGHT = 5.8, 10
 
 
 def signal_map(patterns: Sequence[Pattern], weak_band: tuple[float, float], width: int) -> Markup:
@@ -73,7 +74,7 @@ def signal_map(patterns: Sequence[Pattern], weak_band: tuple[float, float], widt
         "scale": {"domain": list(_STATUS_COLOURS), "range": list(_STATUS_COLOURS.values())},
     }
     titles = "Share of all documents (the band is weak)", "Growth of the share"
-    return _scatter(points, colour, titles, "~%", (width, 400), weak_band)
+    return _scatter(points, colour, titles, "~%", (width, 480), weak_band)
 
 
 def keyword_map(keywords: Sequence[Keyword], measure: Literal["diffusion", "visibility"]) -> Markup:
@@ -145,7 +146,7 @@ def _scatter(
     xs = [point["x"] for point in points] + list(band or ())
     ys = [point["y"] for point in points] + [0.7, 1.4]
     domains = [min(xs) / 1.15, max(xs) * 1.6], [min(ys) / 1.2, max(ys) * 1.3]
-    _hide_colliding_labels(points, domains, size)
+    _place_labels(points, domains, size)
 
     def channel(field: str, title: str, domain: list[float], **axis: Any) -> Json:
         ticks = [step * 10.0**power for power in range(-4, 4) for step in (1, 2, 5)]
@@ -161,7 +162,13 @@ def _scatter(
 
     x = channel("x", titles[0], domains[0], format=x_format)
     y = channel("y", titles[1], domains[1], labelExpr=_TIMES)
-    words = {"type": "text", "align": "left", "dx": 7, "fontSize": 11, "color": INK}
+    words = {
+        "type": "text",
+        "align": {"expr": "datum.side > 0 ? 'left' : 'right'"},
+        "dx": {"expr": "7 * datum.side"},
+        "fontSize": 11,
+        "color": INK,
+    }
     layers: list[Json] = [
         {
             "data": {"values": [{"y": 1}]},
@@ -183,26 +190,28 @@ def _scatter(
     return _svg({"data": {"values": points}, "layer": layers}, *size)
 
 
-def _hide_colliding_labels(
+def _place_labels(
     points: list[Json], domains: Sequence[list[float]], size: tuple[int, int]
 ) -> None:
-    """Earlier points keep theirs. A label that does not fit shrinks to the id, or to nothing."""
-    taken: list[tuple[float, float, float]] = []
-    for point in points:
-        x, y = (
-            (pixels - 70) * math.log(point[axis] / low) / math.log(high / low)
-            for axis, (low, high), pixels in zip("xy", domains, size, strict=True)
-        )
-        for label in (point["label"], point.get("id", ""), ""):
-            end = x + 7 + _LETTER_WIDTH * len(label)
-            collides = any(
-                abs(y - line) < _LINE_HEIGHT and x < stop and start < end
-                for start, stop, line in taken
-            )
-            if not label or not (collides or end > size[0] - 60):
+    """Right of the point, or else left. One that fits nowhere shrinks to the id, or to nothing."""
+    width, height = size[0] - 55, size[1] - 70  # without the axes and the legend
+    places = [
+        [
+            pixels * math.log(point[axis] / low) / math.log(high / low)
+            for axis, (low, high), pixels in zip("xy", domains, (width, height), strict=True)
+        ]
+        for point in points
+    ]
+    taken = [(x - 4, x + 4, y) for x, y in places]
+    for point, (x, y) in zip(points, places, strict=True):
+        labels, point["label"], point["side"] = (point["label"], point.get("id", "")), "", 1
+        for label, side in product(filter(None, labels), (1, -1)):
+            start, end = sorted([x + side * 7, x + side * (7 + _LETTER_WIDTH * len(label))])
+            line = (box for box in taken if abs(y - box[2]) < _LINE_HEIGHT)
+            if start > 0 and end < width and not any(start < b and a < end for a, b, _ in line):
+                point |= {"label": label, "side": side}
+                taken.append((start, end, y))
                 break
-        point["label"] = label
-        taken.append((x - 4, end, y))
 
 
 def _svg(spec: Json, width: int, height: int) -> Markup:

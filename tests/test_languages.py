@@ -1,0 +1,236 @@
+import csv
+import os
+import random
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+from conftest import unavailable
+from loopback import Reply, serve
+from made_up import collection, write_lines
+
+import weaksignal
+from weaksignal import Study
+from weaksignal.analysis.translation import compound_parts
+from weaksignal.analysis.vocabulary import Term, typing_errors
+from weaksignal.indexer import dictionaries
+from weaksignal.indexer.languages import Detector
+from weaksignal.indexer.translators import NoTranslator, encoders
+from weaksignal.settings import Translation
+
+# Made-up texts are built from these pairs of English and German words.
+THEMES = {
+    "health": "hospital=Krankenhaus doctor=Arzt patient=Patient disease=Krankheit blood=Blut "
+    "medicine=Medizin surgery=Chirurgie therapy=Therapie pain=Schmerz heart=Herz lung=Lunge "
+    "virus=Virus fever=Fieber clinic=Klinik cancer=Krebs diagnosis=Diagnose",
+    "money": "money=Geld price=Preis market=Markt tax=Steuer debt=Schulden profit=Profit "
+    "credit=Kredit economy=Wirtschaft trade=Handel salary=Gehalt currency=Währung capital=Kapital "
+    "investment=Investition budget=Budget company=Firma contract=Vertrag",
+    "music": "music=Musik song=Lied guitar=Gitarre piano=Klavier concert=Konzert dance=Tanz "
+    "melody=Melodie orchestra=Orchester singer=Sänger opera=Oper rhythm=Rhythmus choir=Chor "
+    "album=Album violin=Violine composer=Komponist festival=Festival",
+}
+COMMON = "year=Jahr week=Woche city=Stadt report=Bericht question=Frage woman=Frau child=Kind "
+COMMON += "morning=Morgen answer=Antwort street=Straße house=Haus month=Monat friend=Freund"
+SIDES = {
+    "en": (0, "The {} and the {} of the {} is with {}."),
+    "de": (1, "Die {} und der {} ist mit {} für {}."),
+}
+WORDS = dict(pair.split("=")[::-1] for pair in " ".join([*THEMES.values(), COMMON]).split())
+
+
+def bilingual(german_share=0.4):
+    rng, records = random.Random(0), []
+    for theme, count in {"health": 150, "money": 136, "music": 14}.items():
+        for number in range(count):
+            language = "de" if number < german_share * count else "en"
+            side, frame = SIDES[language]
+            own, common = (
+                [p.split("=")[side] for p in pairs.split()] for pairs in (THEMES[theme], COMMON)
+            )
+            text = " ".join(frame.format(*rng.sample(own, 3), rng.choice(common)) for _ in range(3))
+            url = f"https://site{number}.{'de' if language == 'de' else 'co.uk'}/{theme}"
+            records.append({"id": f"{theme}-{number}", "text": text, "url": url})
+    return records
+
+
+@pytest.fixture(scope="session")
+def model():
+    try:
+        return encoders.StaticEncoder(Translation().model).folder
+    except NoTranslator as error:
+        unavailable(f"needs the translation model: {error}")
+
+
+@pytest.fixture
+def libretranslate():
+    def answer(request):
+        words = request.json["q"]
+        sent.extend(words)
+        return Reply({"translatedText": [WORDS.get(word, word) for word in words]})
+
+    sent = []
+    with serve(answer) as url:
+        yield {"translator": "libretranslate", "url": url}, sent
+
+
+def music_of(run):
+    return next(p for p in run.of_class("weak") if p.documents[0].startswith("music"))
+
+
+def scan(records, **settings):
+    return weaksignal.scan(Study(**settings), write_lines(Path("d.jsonl"), records)).run
+
+
+@pytest.mark.parametrize(
+    ("text", "declared", "language"),
+    [
+        ("Das Krankenhaus stellt seinen Sauerstoff jetzt auf dem Gelände selbst her.", "en", "de"),
+        ("El hospital produce ahora su propio oxígeno en el recinto con una planta.", None, "es"),
+        ("医院现在自己生产氧气，因为这样更便宜，也更可靠，病人也更加安全。", None, "zh"),
+        ("12 345 6789 2024 " * 20, None, None),
+        ("Oxygen plant", None, None),
+        ("Sauerstoff", "de", "de"),
+    ],
+)
+def test_detection(text, declared, language):
+    assert Detector("en").language(text, declared) == language
+
+
+def test_a_short_hypothesis_has_a_language():
+    assert Detector("en").of_hypothesis("Die Preise werden steigen.") == "de"
+    assert Detector("en").of_hypothesis("Prices rise") == "en"
+
+
+def test_german_compounds():
+    known = {"sauerstoff", "anlage", "versorgung", "druck", "wechsel", "adsorption"}
+    assert compound_parts("Sauerstoffanlage", known) == ["sauerstoff", "anlage"]
+    assert compound_parts("Versorgungsanlage", known) == ["versorgung", "anlage"]
+    assert compound_parts("Druckwechseladsorption", known) == ["druck", "wechsel", "adsorption"]
+    assert compound_parts("Anlage", known) == []
+
+
+@pytest.mark.parametrize("translator", ["static", "full"])
+def test_one_signal_across_languages_and_nothing_is_embedded_twice(model, translator, monkeypatch):
+    if translator == "full" and not find_spec("transformers"):
+        unavailable("needs the translate extra")
+    monkeypatch.setattr("weaksignal.jobs.translating._COMMON_WORDS", 300)
+    settings = {"translation": {"translator": translator, "model": model}}
+    music = music_of(scan(bilingual(), **settings))
+    assert sum(document.startswith("music") for document in music.documents) >= 12
+    assert {part.value for part in music.languages if part.documents} == {"en", "de"}
+    assert set(music.terms) <= set(WORDS.values()) | set(WORDS)
+
+    monkeypatch.setattr(encoders._Model, "tokens", lambda *_, **__: pytest.fail("embedded again"))
+    weaksignal.remove(Study(), "health-149")
+    assert music_of(weaksignal.analyze(Study(**settings))).id == music.id
+
+
+def test_a_study_with_no_text_in_the_language_of_its_hypothesis(model):
+    settings = {
+        "translation": {"translator": "static"},
+        "hypothesis": "Music will matter to the hospital and the market.",
+    }
+    music = music_of(scan(bilingual(german_share=1), **settings))
+    assert "music" in [term.lower() for term in music.terms] or music.related
+
+
+def test_evidence_is_glossed_and_profiles_mark_what_is_beyond_chance(libretranslate, cli):
+    records = [r for r in bilingual(0.15) if "music" not in r["id"]]
+    records += [r for r in bilingual(0.75) if "music" in r["id"]]
+    music = music_of(scan(records, translation=libretranslate[0]))
+    assert {part.value: part.deviation for part in music.languages} == {"de": "over", "en": "under"}
+    assert music.countries[0].value == "DE"
+    german = next(row for row in music.evidence if row.document.language == "de")
+    word, gloss = next((word, gloss) for word, gloss in german.marks.items() if gloss)
+    assert WORDS[word] == gloss
+    assert f"{word} (= {gloss})" in cli("show", music.id).out
+
+
+def test_corrections_win_and_a_service_is_asked_once(libretranslate, cli):
+    settings, sent = libretranslate
+    scan(bilingual(), translation=settings)
+    cli("glossary", "--export", "glossary.csv")
+    with Path("glossary.csv").open(encoding="utf-8-sig") as file:
+        rows = list(csv.reader(file))
+    for row in rows:
+        row[2] = "tune" if row[1] in ("Lied", "Melodie", "Musik") else row[2]
+    with Path("glossary.csv").open("w", encoding="cp1252", newline="") as file:
+        csv.writer(file, delimiter=";").writerows(rows)
+    assert cli("glossary", "--import", "glossary.csv", "--json").json == {"corrections": 3}
+    assert "tune" in music_of(weaksignal.analyze(Study(translation=settings))).terms
+    assert len(sent) == len(set(sent)) > 0
+    assert not any(" " in word for word in sent)
+
+
+def test_deepl_is_asked_as_its_documentation_says(monkeypatch):
+    monkeypatch.setenv("DEEPL_API_KEY", "top-secret:fx")
+    requests = []
+
+    def answer(request):
+        requests.append(request)
+        if len(requests) == 2:
+            return Reply({"message": "Quota exceeded"}, 456)
+        return Reply({"translations": [{"text": WORDS[word]} for word in request.json["text"]]})
+
+    with serve(answer) as url:
+        settings = {"translator": "deepl", "url": url}
+        interrupted = scan(bilingual(), translation=settings)
+        whole = weaksignal.analyze(Study(translation=settings))
+    assert "quota is used up" in interrupted.notes[0]
+    assert "not translated" not in whole.funnel.left_out
+    first = requests[0]
+    assert (first.path, first.headers["authorization"]) == (
+        "/v2/translate",
+        "DeepL-Auth-Key top-secret:fx",
+    )
+    assert (first.json["source_lang"], first.json["target_lang"]) == ("DE", "EN-US")
+    assert [len(request.json["text"]) for request in requests] == [50, 5, 5]
+    assert "top-secret" not in interrupted.model_dump_json()
+
+
+def test_without_a_translator_foreign_documents_are_left_out_and_counted(tmp_path):
+    run = scan(bilingual(0.1), translation={"model": tmp_path})
+    assert run.funnel.left_out["not translated"] == 31
+    assert "model.safetensors" in run.notes[0]
+
+
+@pytest.mark.parametrize(("german_share", "language"), [(0, "en"), (1, "de")])
+def test_a_study_in_one_language_fetches_nothing(monkeypatch, german_share, language):
+    monkeypatch.setattr("weaksignal.jobs.material.Translator", lambda *_: pytest.fail("translated"))
+    stray = {
+        "id": "stray",
+        "text": "Les hôpitaux produisent désormais leur oxygène sur place avec des générateurs.",
+    }
+    run = scan([*bilingual(german_share), stray])
+    assert (run.language, run.funnel.left_out["not translated"], run.notes) == (language, 1, [])
+
+
+@pytest.mark.parametrize("method", ["stable", "paper"])
+def test_a_small_minority_language_gives_no_signal_of_its_own(method):
+    """Even with a translator that translates nothing."""
+    with serve(lambda request: Reply({"translatedText": request.json["q"]})) as url:
+        records = bilingual(0.04)
+        translation = {"translator": "libretranslate", "url": url}
+        run = scan(records, translation=translation, analysis={"method": method})
+    for pattern in run.of_class("weak", "strong", "faint"):
+        assert pattern.languages[0].value == "en" or pattern.languages[0].share <= 0.75
+
+
+def test_typing_errors_are_corrected_but_never_new_terms_or_names():
+    words = {"hospital": 9, "hopsital": 1, "hospitall": 2, "Hosptial": 1, "filter": 9, "filer": 1}
+    terms = [Term(word.lower(), word, count) for word, count in words.items()]
+    assert typing_errors(terms, dictionaries.spelling_test("en")) == {"hopsital": ["hospital"]}
+    assert scan(collection(), terms={"correct_typos": True}).of_class("weak")
+
+
+def test_the_part_of_speech_filter():
+    tagger = os.environ.get("WEAKSIGNAL_TEST_TAGGER")
+    if not tagger:
+        unavailable("needs the tagger extra, and a model's name in WEAKSIGNAL_TEST_TAGGER")
+    records = bilingual(0)
+    for record in records[-14:]:
+        record["text"] += f" They sang loudly for {record['id']}, and we applauded them warmly."
+    assert {"sang", "loudly"} & set(" ".join(music_of(scan(records)).terms).split())
+    filtered = scan(records, terms={"parts_of_speech": ["NOUN", "PROPN"], "tagger": tagger})
+    assert not {"sang", "loudly"} & set(" ".join(music_of(filtered).terms).split())
