@@ -1,5 +1,6 @@
 """The command line: its commands, and how errors end it."""
 
+import gc
 import sys
 import warnings
 from typing import Annotated
@@ -22,6 +23,8 @@ app = typer.Typer(
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    # Jobs build millions of lasting objects and few cycles, so frequent collections are wasted.
+    gc.set_threshold(100_000, 50, 100)
     if not sys.warnoptions:
         warnings.simplefilter("ignore")  # those of libraries mean nothing to an analyst
     try:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from weaksignal.batches import batched
+from weaksignal.batches import batched, in_parallel
 from weaksignal.documents import Document, Reference
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
@@ -80,8 +80,8 @@ class Words:
         column = {term: number for number, term in enumerate(terms)}
         columns = np.array([column[stem] if stem else NO_TERM for stem in stems], np.int32)
         # In blocks, since the temporaries are large.
-        blocks = (np.concatenate(block) for block in batched(streams, 2_000_000, len))
-        counted = [_count_terms(block, columns, len(terms)) for block in blocks]
+        blocks = (np.concatenate(block) for block in batched(streams, 1_000_000, len))
+        counted = list(in_parallel(lambda ids: _count_terms(ids, columns, len(terms)), blocks))
         counts = vstack(counted, format="csr") if counted else csr_array((0, len(terms)))
         return cls(streams, spellings, languages, columns, terms, counts)
 

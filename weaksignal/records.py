@@ -27,8 +27,8 @@ class Assignment(Record):
     impact: float
     evidence: str
     # In a pattern's best evidence: the words that match, each with its gloss if it is foreign.
-    marks: dict[str, str | None] = {}
-    reprints: list[str] = []
+    marks: dict[str, str | None]
+    reprints: list[str]
 
 
 class Slice(Record):

@@ -148,5 +148,13 @@ def signal_cells(pattern: Pattern) -> Row:
 
 
 def document_cells(about: Reference) -> Row:
-    cells = {name: getattr(about, "id" if name == "document" else name) for name in DOCUMENT}
-    return cells | {"url": about.link}
+    return {
+        "document": about.id,
+        "title": about.title,
+        "url": about.link,
+        "date": about.date,
+        "language": about.language,
+        "country": about.country,
+        "site": about.site,
+        "source": about.source,
+    }

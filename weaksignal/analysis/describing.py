@@ -61,6 +61,7 @@ class Describer:
                     document=self._references[member],
                     impact=round(impact, 4),
                     evidence=texts[sentence],
+                    marks={},
                     reprints=self._selection.reprints.get(self._references[member].id, []),
                 )
                 for member, impact, sentence in zip(

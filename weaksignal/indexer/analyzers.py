@@ -24,8 +24,8 @@ _WORD = "|".join(
     ]
 )
 # Valid in Java too, so that a cluster finds the same words. Group 1 is a word; the other
-# matches are addresses and numbers.
-TOKEN_PATTERN = rf"{_ADDRESS}|({_WORD})|\p{{Nd}}++"
+# matches are addresses and numbers. The first choice only makes the usual word quick to find.
+TOKEN_PATTERN = rf"([A-Za-z][a-z]*+(?![^ ,])|(?!{_ADDRESS})(?:{_WORD})) ?|{_ADDRESS}|\p{{Nd}}++"
 # Group 2 is punctuation that a phrase cannot span.
 TOKEN = regex.compile(rf"{TOKEN_PATTERN}|([^\s\p{{L}}\p{{M}}\p{{Nd}}'-]++)")
 SHORTEST_TERM = 2

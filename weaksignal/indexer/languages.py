@@ -22,7 +22,7 @@ _CODES: dict[str, str] = {
 }
 _CODES |= {name: code for code, names in _NAMES.items() for name in names.split()}
 FIRST_CLASS = ("en", "de", "fr", "pl", "cs", "ro")
-_SAMPLE_CHARACTERS = 3000
+_SAMPLE_CHARACTERS = 1500
 _FEWEST_LETTERS = 30
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import cache
 from hashlib import blake2b
 
 from weaksignal import limits
@@ -59,3 +60,13 @@ class Preparer:
         if language not in self._splitters:
             self._splitters[language] = Splitter(language)
         return [self._splitters[language].split(paragraph) for paragraph in paragraphs]
+
+
+def prepare_in_worker(language: str, raws: list[RawDocument]) -> list[Document | Skip]:
+    return list(map(_worker_preparer(language), raws))
+
+
+@cache
+def _worker_preparer(language: str) -> Preparer:
+    """It lasts as long as its worker, and so does what its splitters have learnt."""
+    return Preparer(language)

@@ -45,7 +45,7 @@ def collect(
     batch: list[Harvest] = []
 
     def flush() -> None:
-        intake.take([reading for harvest in batch for reading in harvest.readings])
+        list(intake.take([[reading for harvest in batch for reading in harvest.readings]]))
         intake.outcomes["unchanged"] += sum(harvest.is_kept for harvest in batch)
         visits = {h.visit.url: h.visit.model_dump(exclude_defaults=True) for h in batch if h.visit}
         store.shelve(VISITS, visits)

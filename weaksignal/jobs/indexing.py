@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from weaksignal.indexer.web.services import Search
 
 # Each batch is one transaction: large enough to be fast, small enough to lose little on Ctrl-C.
-_BATCH_CHARACTERS = 4 * limits.MEGABYTE
+_BATCH_CHARACTERS = 3 * limits.MEGABYTE
 
 
 def index(study: Study, *sources: str | Path, progress: Progress = silent) -> Indexed:
@@ -38,8 +38,7 @@ def index(study: Study, *sources: str | Path, progress: Progress = silent) -> In
     with open_store(study, create=True) as store:
         intake = Intake(store, study)
         readings = workers.finish(_read(files, study, progress))
-        for batch in batched(readings, _BATCH_CHARACTERS, _size):
-            intake.take(batch)
+        for _ in intake.take(batched(readings, _BATCH_CHARACTERS, _size)):
             progress("Documents indexed", intake.outcomes.total())
         origins = {readers.origin_of(path) for path in files}
         if urls or searches:
@@ -88,7 +87,7 @@ def _read(
 
 
 def _size(reading: Reading) -> int:
-    return 1000 + (len(reading.text) if isinstance(reading, RawDocument) else 0)
+    return 300 + (len(reading.text) if isinstance(reading, RawDocument) else 0)
 
 
 def _searches(study: Study) -> list["Search"]:

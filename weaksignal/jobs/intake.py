@@ -1,14 +1,18 @@
 """Admit readings to a store, and account for each."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import suppress
 from dataclasses import asdict, replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
 from weaksignal.documents import Caveat, Document, RawDocument, Reading, Reference, Skip
 from weaksignal.indexer import readers
-from weaksignal.indexer.preparing import Preparer, digest
+from weaksignal.indexer.preparing import Preparer, digest, prepare_in_worker
+from weaksignal.indexer.readers import workers
 from weaksignal.indexer.stores import Store, Version
 from weaksignal.jobs.shelves import SKIPPED
 from weaksignal.settings import Study
@@ -40,35 +44,28 @@ class Intake:
 
     def __init__(self, store: Store, study: Study) -> None:
         self._store = store
-        self._prepare = Preparer(study.language or "en")
+        self._language = study.language or "en"
+        self._prepare = Preparer(self._language)
         self._excluded = Selector(study.exclude)
         self._seen: dict[str, str] = {}
         self.outcomes: Counter[str] = Counter()
         self.skipped: list[Skip] = []
         self.warnings: list[str] = []
 
-    def take(self, readings: Sequence[Reading]) -> None:
-        stored = self._store.versions(
-            [raw.reference.id for raw in readings if isinstance(raw, RawDocument)]
-        )
-        documents = []
-        for reading in readings:
-            outcome = (
-                self._admit(reading, stored.get(reading.reference.id))
-                if isinstance(reading, RawDocument)
-                else reading
-            )
-            if isinstance(outcome, Document):
-                documents.append(outcome)
-                self.outcomes["updated" if outcome.reference.id in stored else "added"] += 1
-            elif isinstance(outcome, Skip):
-                self.skipped.append(outcome)
-            elif isinstance(outcome, Caveat):
-                self.warnings.append(outcome.message)
-            else:
-                self.outcomes["unchanged"] += 1
-        if documents:
-            self._store.add(documents)
+    def take(self, batches: Iterable[Sequence[Reading]]) -> Iterator[None]:
+        """Yields after each batch is stored. Workers prepare the next ones meanwhile."""
+        pending: deque[tuple[list[RawDocument], Future[list[Document | Skip]] | None]] = deque()
+        for batch in batches:
+            raws = self._new_or_changed(batch)
+            # Starting the workers is not worth it for a single batch.
+            work = partial(prepare_in_worker, self._language, raws)
+            pending.append((raws, workers.submit(work) if pending and raws else None))
+            if len(pending) > workers.COUNT:
+                self._store_prepared(*pending.popleft())
+                yield
+        for waiting in pending:
+            self._store_prepared(*waiting)
+            yield
 
     def record_skips(self, origins: set[str]) -> None:
         """What these origins skipped before is replaced by what they skipped now."""
@@ -82,24 +79,50 @@ class Intake:
         changes = {key: value for key, value in (stale | now).items() if before.get(key) != value}
         self._store.shelve(SKIPPED, changes)
 
-    def _admit(self, raw: RawDocument, stored: Version | None) -> Document | Skip | None:
-        """None for a document that is stored already."""
+    def _new_or_changed(self, readings: Sequence[Reading]) -> list[RawDocument]:
+        raws = [reading for reading in readings if isinstance(reading, RawDocument)]
+        self.skipped += [reading for reading in readings if isinstance(reading, Skip)]
+        self.warnings += [reading.message for reading in readings if isinstance(reading, Caveat)]
+        stored = self._store.versions([raw.reference.id for raw in raws])
+        admitted = (self._admit(raw, stored.get(raw.reference.id)) for raw in raws)
+        return [raw for raw in admitted if raw]
+
+    def _admit(self, raw: RawDocument, stored: Version | None) -> RawDocument | None:
         about = raw.reference
-        if about.id in self._seen:
-            return Skip(raw.place, "duplicate id", f"{self._seen[about.id]} has id {about.id} too")
-        self._seen[about.id] = raw.place
-        if stored and stored.digest == digest(raw):
-            return None
-        # Row numbers repeat from file to file, and must not make one file overwrite another.
-        if stored and about.id.isdigit() and stored.origin != about.origin:
-            fix = "change the ids, or `remove` that file first"
-            return Skip(raw.place, "duplicate id", f"{stored.origin} has id {about.id} too; {fix}")
-        if stored:
-            raw = replace(raw, reference=replace(about, collected=stored.collected))
-        document = self._prepare(raw)
-        if isinstance(document, Document) and self._excluded.matches(document.reference):
-            return Skip(raw.place, "excluded", "by the setting `exclude`")
-        return document
+        earlier = self._seen.get(about.id)
+        self._seen.setdefault(about.id, raw.place)
+        if earlier:
+            self.skipped.append(Skip(raw.place, "duplicate id", f"{earlier} has id {about.id} too"))
+        elif not stored:
+            return raw
+        elif stored.digest == digest(raw):
+            self.outcomes["unchanged"] += 1
+        elif about.id.isdigit() and stored.origin != about.origin:
+            # Row numbers repeat from file to file, and must not make one file overwrite another.
+            detail = f"{stored.origin} has id {about.id} too; change the ids, or `remove` that file"
+            self.skipped.append(Skip(raw.place, "duplicate id", detail))
+        else:
+            return replace(raw, reference=replace(about, collected=stored.collected))
+        return None
+
+    def _store_prepared(
+        self, raws: list[RawDocument], job: Future[list[Document | Skip]] | None
+    ) -> None:
+        prepared = None
+        with suppress(BrokenExecutor):  # a damaged file has crashed the workers
+            prepared = job.result() if job else None
+        documents = []
+        for raw, own in zip(raws, prepared or map(self._prepare, raws), strict=True):
+            if isinstance(own, Skip):
+                self.skipped.append(own)
+            elif self._excluded.matches(own.reference):
+                self.skipped.append(Skip(raw.place, "excluded", "by the setting `exclude`"))
+            else:
+                documents.append(own)
+                # Only a stored document has been collected before.
+                self.outcomes["updated" if raw.reference.collected else "added"] += 1
+        if documents:
+            self._store.add(documents)
 
 
 def _containers(place: str) -> Iterator[str]:

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 from weaksignal import limits
@@ -29,17 +30,30 @@ class Job:
     work: Callable[[], list[Reading]]
 
 
+def submit(work: Callable[[], Result]) -> Future[Result]:
+    import loky
+
+    pool = loky.get_reusable_executor(
+        COUNT, timeout=_IDLE_SECONDS, initializer=_start_worker, initargs=(os.getpid(),)
+    )
+    future: Future[Result] = pool.submit(work)
+    return future
+
+
 def isolated(work: Callable[[], Result]) -> Result:
     """Raises Unreadable if the work fails, crashes or stalls."""
     import loky
 
-    options = {"initializer": _start_worker, "initargs": (os.getpid(),)}
     try:
-        pool = loky.get_reusable_executor(COUNT, timeout=_IDLE_SECONDS, **options)
-        outcome: Result | Unreadable = pool.submit(_guarded, work).result()
+        outcome = submit(partial(_guarded, work)).result()
     except (BrokenExecutor, RuntimeError):
         # One bad document breaks the whole pool, so each that was under way is tried alone.
-        with _one_at_a_time, loky.ProcessPoolExecutor(1, **options) as alone:
+        with (
+            _one_at_a_time,
+            loky.ProcessPoolExecutor(
+                1, initializer=_start_worker, initargs=(os.getpid(),)
+            ) as alone,
+        ):
             try:
                 outcome = alone.submit(_guarded, work).result()
             except BrokenExecutor:

@@ -71,15 +71,16 @@ def mapping(kind: str) -> dict[str, Any]:
         }
         return _strict(own | analysed) | {"_source": {"excludes": list(analysed)}}
     if kind == "sentences":
-        own = {"document": _KEYWORD, "position": _TYPES["integer"], "text": _UNSEARCHED}
-        return _strict(own | _analysed(term_vector="yes"))
+        # Few of their term vectors are ever pulled, so the server works those out when asked.
+        own = {"document": _KEYWORD, "position": {"type": "integer", "index": False}}
+        return _strict(own | {"text": _UNSEARCHED} | _analysed(norms=False))
     if kind in ("runs", "shelves"):
         return _strict({"group": _KEYWORD, "name": _UNSEARCHED, "value": _UNSEARCHED})
     columns = TAGGED if kind == "tagged" else tables.COLUMNS[kind]
     return _strict({name: _TYPES[column] for name, column in columns.items()})
 
 
-def _analysed(**options: str) -> dict[str, Any]:
+def _analysed(**options: str | bool) -> dict[str, Any]:
     analyzers = {field_of(language): language for language in STEMMERS} | {STEMS: "whitespace"}
     return {name: {"type": "text", "analyzer": own} | options for name, own in analyzers.items()}
 

@@ -2,40 +2,25 @@
 
 import json
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
-from typing import Any, TypeVar
+from typing import Any
 
 from weaksignal import limits
-from weaksignal.batches import batched
+from weaksignal.batches import batched, in_parallel
 from weaksignal.errors import StoreError
 from weaksignal.indexer.stores.cluster.connection import BUSY, Connection, Refusal
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 # A key, and its row or None to delete it.
 Change = tuple[str, Mapping[str, Any] | None]
 
-_BULK_BYTES = 2 * limits.MEGABYTE
-_PARALLEL_CALLS = 3
+_BULK_BYTES = limits.MEGABYTE
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
 
 
 def key_of(name: str) -> str:
     """An _id has at most 512 bytes, and a name may have more."""
     return blake2b(name.encode(), digest_size=12).hexdigest()
-
-
-def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """In order, and never far ahead of the reader, so that memory stays flat."""
-    with ThreadPoolExecutor(_PARALLEL_CALLS) as pool:
-        pending: deque[Future[Result]] = deque()
-        for item in items:
-            pending.append(pool.submit(work, item))
-            if len(pending) > _PARALLEL_CALLS:
-                yield pending.popleft().result()
-        yield from (future.result() for future in pending)
 
 
 class Rows:
