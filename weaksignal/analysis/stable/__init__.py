@@ -6,6 +6,7 @@ from weaksignal.analysis.hypothesis import Statements
 from weaksignal.analysis.stable import chance
 from weaksignal.analysis.stable.arrays import distinct, jaccard, unit
 from weaksignal.analysis.stable.candidates import IMPACT_CUT, Candidates, Sweep, propose
+from weaksignal.analysis.stable.nesting import Nesting
 from weaksignal.analysis.stable.ranking import merit
 from weaksignal.analysis.themes import TERMS, Findings, Theme, classify
 from weaksignal.analysis.weighting import binary, inverse_frequencies
@@ -30,11 +31,13 @@ def find(counts: Matrix, statements: Statements, settings: Analysis) -> Findings
     classes: list[SignalClass] = [classify(n, counts.shape[0], settings, "faint") for n in sizes]
     rank = np.array([CLASSES.index(own) for own in classes], int)
     confident = np.flatnonzero(confidences >= settings.confidence)
+    nesting = Nesting.of(found.members[confident], found.weights)
+    real = confident[nesting.are_themes()]
     scores = np.zeros(len(rank))
-    for own in np.unique(rank[confident]):
-        rows = confident[rank[confident] == own]
+    for own in np.unique(rank[real]):
+        rows = real[rank[real] == own]
         scores[rows] = merit(found, rows, strengths, settings)
-    order = confident[np.lexsort((-scores[confident], rank[confident]))]
+    order = real[np.lexsort((-scores[real], rank[real]))]
     overlap = np.where(rank[:, None] == rank, _SAME_IN_CLASS, _SAME)
     rows = distinct(order, jaccard(found.members, found.members) > overlap)
 
@@ -43,8 +46,9 @@ def find(counts: Matrix, statements: Statements, settings: Analysis) -> Findings
     relatedness = profiles @ unit(statements.terms * inverse_frequencies(counts)).T
     related_cut = settings.related_cut or RELATED_CUT
     is_related = np.asarray((relatedness >= related_cut).any(axis=1))
+    parents = nesting.parents(np.searchsorted(confident, rows))
     themes = []
-    for place, (row, parent) in enumerate(zip(rows, _parents(members), strict=True)):
+    for place, (row, parent) in enumerate(zip(rows, parents, strict=True)):
         own = np.argsort(-found.impacts[row], kind="stable")[: sizes[row]]
         terms = np.argsort(-profiles[place], kind="stable")[:TERMS]
         terms = terms[profiles[place, terms] > 0]
@@ -73,15 +77,6 @@ def term_profiles(members: Matrix, weights: Matrix) -> Floats:
     excess = (members @ weights).toarray() / sizes - weights.mean(axis=0)
     spread = (members @ binary(weights)).toarray() / sizes
     return unit(np.maximum(excess, 0) * spread**0.25)
-
-
-def _parents(members: Matrix) -> list[int | None]:
-    """For each pattern, the smallest one at least twice its size that holds most of it."""
-    sizes = members.sum(axis=1)
-    holds = ((members @ members.T).toarray() > 2 / 3 * sizes[:, None]) & (
-        sizes >= 2 * sizes[:, None]
-    )
-    return [int(np.where(row, sizes, np.inf).argmin()) if row.any() else None for row in holds]
 
 
 def _weak_by_k(weak: Matrix, is_related: Mask | None, sweep: Sweep) -> list[SweepPoint]:
