@@ -1,7 +1,8 @@
 """Which sentences bear on a hypothesis.
 
 Passages are grouped into fields by their everyday terms, and a field stays or goes as a whole.
-So a new development that shares no word with the hypothesis stays with its field.
+So a new development that shares no word with the hypothesis stays with its field. Losing a
+theme is worse than keeping stray pages, so a doubtful field stays.
 """
 
 import numpy as np
@@ -13,15 +14,20 @@ from weaksignal.analysis.stable.space import weigh
 from weaksignal.analysis.weighting import binary
 from weaksignal.corpus import Floats, Integers, Mask, Matrix, sum_rows
 
-# A paragraph with so many terms is judged alone.
-_SECTION_TERMS = 30
-# The mean Bhattacharyya coefficient of two groups' vocabularies that makes them one field.
-_SAME_FIELD = 0.55
-# A field's rate of hypothesis terms, over the rate where those terms typically occur.
-_ON_TOPIC = 0.55
+# A paragraph stands alone from so many terms: to learn the fields from, and to be judged.
+_LEARNED_TERMS, _JUDGED_TERMS = 30, 15
+# Overlaps of vocabulary: groups that are one field, fields too close to part, and foreign ones.
+_SAME_FIELD, _AKIN, _FOREIGN = 0.55, 0.7, 0.25
+# A field's rate of hypothesis terms, over the rate where those terms typically occur: enough
+# to stay, and next to none.
+_ON_TOPIC, _SILENT = 0.55, 0.1
+# A field with less of the text may be a signal, so it needs more against it than a low rate.
+_SMALL_FIELD = 0.15
+# A hypothesis term in this part of the passages of two fields is a subject that they share.
+_SUBJECT = 1 / 3
 # The most that a neighbouring passage adds to the log odds.
 _CONTEXT = 4.0
-_FEWEST_HITS = 10
+_FEWEST_HITS, _SMALLEST_GROUP = 10, 8
 
 
 def relevant_sentences(
@@ -31,73 +37,99 @@ def relevant_sentences(
 
     None if the documents say too little of the hypothesis to tell.
     """
-    passage = _passages(counts.sum(axis=1).astype(float), documents, paragraphs)
-    present = binary(sum_rows(counts, np.arange(len(passage)), passage, passage[-1] + 1))
+    _, present = _passages(counts, documents, paragraphs, _LEARNED_TERMS)
     rng = np.random.default_rng(0)
-    sample = present[rng.permutation(np.flatnonzero(np.diff(present.indptr) >= 10))[:SAMPLE]]
+    sample = present[rng.permutation(np.flatnonzero(np.diff(present.indptr) >= 5))[:SAMPLE]]
     hits = sample[:, np.flatnonzero(statements.terms.any(axis=0))]
     frequency = sample.sum(axis=0)
-    everyday = np.argsort(-frequency, kind="stable")[: min(2000, int((frequency >= 8).sum()))]
+    everyday = np.argsort(-frequency, kind="stable")[: min(2000, int((frequency >= 5).sum()))]
     if hits.sum() < _FEWEST_HITS or len(everyday) < 20:
         return None
     groups = _cluster(sample[:, everyday], rng)
-    vocabularies = (groups @ sample[:, everyday]).toarray()
-    lengths = groups @ sample.sum(axis=1)
-    wanted, cut = _on_topic(_fields(vocabularies), (groups @ hits).toarray(), lengths)
+    overlap = _overlap(groups, sample[:, everyday])
+    field = _fields(overlap, groups @ sample.sum(axis=1))
+    fields = indicator(field[:, None], field.max() + 1) @ groups
+    wanted, cut = _on_topic(fields, hits, sample[:, everyday], sample.sum(axis=1))
     if wanted.all():
-        return np.ones(len(passage), bool), cut
+        return np.ones(len(documents), bool), cut
+    passage, present = _passages(counts, documents, paragraphs, _JUDGED_TERMS)
     owners = documents[np.flatnonzero(np.diff(passage, prepend=-1))]
+    vocabularies = (fields @ sample[:, everyday]).toarray()
     odds = _with_context(_log_odds(present[:, everyday], vocabularies, wanted), owners)
     return (odds >= 0)[passage], cut
 
 
-def _passages(lengths: Floats, documents: Integers, paragraphs: Integers) -> Integers:
-    """Each sentence's passage: a long paragraph, or a run of short ones in one document."""
+def _passages(
+    counts: Matrix, documents: Integers, paragraphs: Integers, long: int
+) -> tuple[Integers, Matrix]:
+    """Each sentence's passage (a long paragraph, or a run of short ones), and their terms."""
     new_document = np.diff(documents, prepend=-1) != 0
     new_paragraph = new_document | (np.diff(paragraphs, prepend=-1) != 0)
     paragraph = np.cumsum(new_paragraph) - 1
-    is_long = (np.bincount(paragraph, lengths) >= _SECTION_TERMS)[paragraph]
-    return np.asarray(
-        np.cumsum(new_document | (new_paragraph & (is_long | np.roll(is_long, 1)))) - 1
-    )
+    is_long = (np.bincount(paragraph, counts.sum(axis=1)) >= long)[paragraph]
+    passage = np.cumsum(new_document | (new_paragraph & (is_long | np.roll(is_long, 1)))) - 1
+    return passage, binary(sum_rows(counts, np.arange(len(passage)), passage, passage[-1] + 1))
 
 
 def _cluster(present: Matrix, rng: np.random.Generator) -> Matrix:
-    """Groups by passages, with some hundred passages or more in each."""
+    """Groups by passages, with some dozens of passages or more in each."""
     points = weigh(present)
-    k = int(np.clip(points.shape[0] // 100, 3, 24))
+    k = int(np.clip(points.shape[0] // 30, 4, 24))
     groups = indicator(rng.integers(k, size=(points.shape[0], 1)), k)
     for _ in range(15):
         centres = unit((groups @ points).toarray())
         groups = indicator((points @ centres.T).argmax(axis=1)[:, None], k)
-    return groups[np.flatnonzero(groups.sum(axis=1))]
+    sizes = groups.sum(axis=1)
+    return groups[np.flatnonzero(sizes >= min(_SMALLEST_GROUP, sizes.max()))]
 
 
-def _fields(vocabularies: Floats) -> Integers:
-    """Each group's field, by average linkage of the vocabularies while they are alike enough."""
-    roots, lengths = unit(np.sqrt(vocabularies)), np.maximum(vocabularies.sum(axis=1), 1)
-    field = np.arange(len(vocabularies))
+def _overlap(groups: Matrix, present: Matrix) -> Floats:
+    """Bhattacharyya coefficients of the groups' vocabularies.
+
+    Small samples overlap little even with their like, so each group's two halves set its scale.
+    """
+    even, odd = (unit(np.sqrt((groups[:, at::2] @ present[at::2]).toarray())) for at in (0, 1))
+    across = (even @ odd.T + odd @ even.T) / 2
+    own = np.maximum(across.diagonal(), 0.05)
+    return np.asarray(across / np.sqrt(np.outer(own, own)))
+
+
+def _fields(overlap: Floats, lengths: Floats) -> Integers:
+    """Each group's field, by average linkage while the vocabularies are alike enough."""
+    field = np.arange(len(overlap))
     while len(names := np.unique(field)) > 1:
         weights = (names[:, None] == field) * lengths
-        means = weights @ roots / weights.sum(axis=1, keepdims=True)
-        overlap = np.triu(means @ means.T, 1)
-        if overlap.max() < _SAME_FIELD:
+        weights /= weights.sum(axis=1, keepdims=True)
+        between = np.triu(weights @ overlap @ weights.T, 1)
+        if between.max() < _SAME_FIELD:
             break
-        first, second = np.unravel_index(overlap.argmax(), overlap.shape)
+        first, second = np.unravel_index(between.argmax(), between.shape)
         field[field == names[second]] = names[first]
     return np.unique(field, return_inverse=True)[1]
 
 
-def _on_topic(field: Integers, hits: Floats, lengths: Floats) -> tuple[Mask, float]:
-    """For each group, whether its field uses the hypothesis's terms often enough."""
-    found = np.bincount(field, hits @ (1 / (hits.sum(axis=0) + 10)))  # each term counts alike
-    rates = found / np.maximum(np.bincount(field, lengths), 1)
-    cut = _ON_TOPIC * (rates @ found) / found.sum()
-    return (rates >= cut)[field], float(cut)
+def _on_topic(fields: Matrix, hits: Matrix, present: Matrix, lengths: Floats) -> tuple[Mask, float]:
+    """The fields that stay, and the rate of hypothesis terms that is enough for that."""
+    used, sizes = (fields @ hits).toarray(), fields @ lengths
+    found = used @ (1 / (used.sum(axis=0) + 10))  # each term counts alike
+    rates = found / sizes
+    typical = rates @ found / found.sum()
+    wanted = rates >= _ON_TOPIC * typical
+    is_subject = used >= _SUBJECT * fields.sum(axis=1)[:, None]
+    wanted |= is_subject[:, is_subject[wanted].any(axis=0)].any(axis=1)
+    overlap = _overlap(fields, present)
+    to_wanted = overlap[:, wanted].max(axis=1)
+    # Low even with two standard errors added.
+    is_low = rates * (1 + 2 / np.sqrt(used.sum(axis=1) + 1)) < _ON_TOPIC * typical
+    dropped = ~wanted & is_low & (sizes >= _SMALL_FIELD * sizes.sum()) & (to_wanted < _AKIN)
+    to_dropped = overlap[:, dropped].max(axis=1, initial=0)
+    # The other fields follow the nearer side, unless they share nothing with the subject.
+    is_foreign = (to_wanted < _FOREIGN) & (rates < _SILENT * typical)
+    return wanted | ~(dropped | is_foreign | (to_dropped > to_wanted)), float(_ON_TOPIC * typical)
 
 
 def _log_odds(present: Matrix, vocabularies: Floats, wanted: Mask) -> Floats:
-    """Naive Bayes: each passage's best on-topic group against its best off-topic one."""
+    """Naive Bayes: each passage's best on-topic field against its best off-topic one."""
     models = vocabularies + 0.1
     fit = present @ np.log(models / models.sum(axis=1, keepdims=True)).T
     return np.asarray(fit[:, wanted].max(axis=1) - fit[:, ~wanted].max(axis=1))
