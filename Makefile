@@ -4,7 +4,7 @@ CLUSTER ?= http://localhost:9200
 KIBANA ?= http://localhost:5601
 DEMO = --config examples/oxygen/study.toml
 
-.PHONY: demo dashboard test lint
+.PHONY: demo dashboard test test-slow lint
 
 demo: .venv/installed
 	.venv/bin/weaksignal scan $(DEMO)
@@ -26,6 +26,9 @@ dashboard: .venv/installed .env
 
 test: .venv-dev/installed
 	.venv-dev/bin/pytest
+
+test-slow: .venv-dev/installed
+	.venv-dev/bin/pytest -m slow
 
 lint: .venv-dev/installed
 	.venv-dev/bin/ruff check .

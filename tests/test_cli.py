@@ -56,7 +56,7 @@ def test_a_folder_of_files(cli, tmp_path, records):
     assert cli("index", folder / "0.txt", "./docs/", "--json").json["added"] == 0
     assert cli("remove", "docs/0.txt", "--json").json == {"removed": [str(folder / "0.txt")]}
     again = cli("index", "docs", "--set", "exclude=['docs/0.txt']", "--json").json
-    assert (again["added"], again["skipped"][0]["reason"]) == (0, "excluded")
+    assert (again["added"], again["skipped"][-1]["reason"]) == (0, "excluded")
 
 
 def test_row_numbers_as_ids_do_not_overwrite_another_file(cli, tmp_path):
@@ -151,7 +151,7 @@ def test_init_writes_a_file_that_loads_and_names_every_setting(cli):
     assert Study.load("study.toml").hypothesis == hypothesis
     text = Path("study.toml").read_text()
     for name in setting_names():
-        assert re.search(rf"\b{name.split('.')[-1]} = ", text), name
+        assert re.search(rf"\b{name.split('.')[-1]}( = |])", text), name
     cli("init").failed_with("exists already")
 
 

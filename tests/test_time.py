@@ -120,7 +120,7 @@ def test_signals_keep_their_ids_and_labels_and_a_run_says_what_changed(cli):
     study = indexed(collection())
     first = by_theme(weaksignal.analyze(study).patterns)
     cli("label", first["a"].id, "--name", "Mine", "--note", "Look.")
-    indexed(collection(40, 1) + collection(20, 2, {"d": 1}) + collection(15, 3, {"b": 1}))
+    indexed(collection(40, 1) + collection(20, 2, {"d": 1}) + collection(18, 3, {"b": 1}))
     result = cli("analyze", "--json").json
     second = by_theme(weaksignal.latest_run(study).patterns)
     assert all(second[theme].id == pattern.id for theme, pattern in first.items())

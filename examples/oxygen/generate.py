@@ -1,4 +1,4 @@
-"""Write documents.jsonl: made-up articles on medical oxygen. No site, fact or figure is real."""
+"""Write made-up articles on medical oxygen. No site, fact or figure in them is real."""
 
 import json
 import random
@@ -32,6 +32,20 @@ def sentence(theme: dict[str, list[str]], rng: random.Random) -> str:
     return f"{opening}{subject} {rng.choice(theme['claims'])} {rng.choice(theme['details'])}."
 
 
+def write_foreign(themes: list[dict], rng: random.Random) -> None:
+    plan = [theme for theme in themes for _ in range(theme["documents"])]
+    with (HERE / "foreign.jsonl").open("w", encoding="utf-8") as lines:
+        for number, theme in enumerate(plan, 1):
+            parts = ("subjects", "claims", "details")
+            sentences = (" ".join(rng.choice(theme[part]) for part in parts) + "." for _ in range(4))
+            document = {
+                "id": f"made-up-foreign-{number}",
+                "url": f"https://{theme['language']}-{rng.choice(SITES)}/{number}",
+                "text": " ".join(sentences),
+            }
+            lines.write(json.dumps(document, ensure_ascii=False) + "\n")
+
+
 def main() -> None:
     rng = random.Random(1)
     parts = tomllib.loads((HERE / "themes.toml").read_text("utf-8"))
@@ -59,6 +73,7 @@ def main() -> None:
                 "text": text,
             }
             lines.write(json.dumps(document) + "\n")
+    write_foreign(parts["foreign"], rng)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """One spelling for each web address."""
 
 import re
-from urllib.parse import urlsplit, urlunsplit
+from urllib.parse import urljoin, urlsplit, urlunsplit
 
 from weaksignal.errors import SourceError
 
@@ -25,6 +25,13 @@ def clean_url(url: str) -> str:
     host = parts.netloc.rpartition("@")[2].lower().removesuffix(_DEFAULT_PORTS[parts.scheme])
     kept = (pair for pair in parts.query.split("&") if not _TRACKING.fullmatch(pair.split("=")[0]))
     return urlunsplit((parts.scheme, host, parts.path or "/", "&".join(kept), ""))
+
+
+def joined_url(base: str, href: str) -> str:
+    try:
+        return clean_url(urljoin(base, href.strip()))
+    except ValueError:
+        return ""
 
 
 def checked_source_url(url: str) -> str:

@@ -52,7 +52,11 @@ def _lines(text: IO[str], origin: str) -> Iterator[Row | Skip]:
     for number, line in enumerate(iter(lambda: text.readline(limit + 1), ""), 1):
         place = f"{origin}:{number}"
         if len(line) > limit:
-            raise too_large(limit)
+            while line and not line.endswith("\n"):
+                line = text.readline(limit)
+            error = too_large(limit)
+            yield Skip(place, error.reason, error.detail)
+            continue
         if line.isspace():
             continue
         try:

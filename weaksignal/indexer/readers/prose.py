@@ -6,7 +6,8 @@ from typing import IO, Any
 from weaksignal.documents import Reading
 from weaksignal.indexer.readers.decoding import decode, read_bytes
 from weaksignal.indexer.readers.fields import Fields
-from weaksignal.settings import Input
+from weaksignal.indexer.urls import joined_url
+from weaksignal.settings import Input, is_url
 
 
 def one_document(origin: str, settings: Input, record: dict[str, Any]) -> Iterator[Reading]:
@@ -60,25 +61,35 @@ def parse_html(html: str) -> Any:
 
 def page_fields(tree: Any, url: str | None = None) -> dict[str, Any]:
     """A web page's main text, title, date, language and canonical address."""
+    import htmldate
     import trafilatura
+    from lxml import etree
 
+    def first(*paths: str) -> str | None:
+        return next(
+            (own for path in paths if (own := tree.xpath(f"normalize-space({path})"))), None
+        )
+
+    # trafilatura's own metadata would add half to the time, mostly for fields that are not kept.
+    title = first('//meta[@property="og:title"]/@content', "//h1[count(//h1) = 1]", "//title")
+    canonical = first('//link[@rel="canonical"]/@href', '//meta[@property="og:url"]/@content')
     language = tree.get("lang")
-    page = trafilatura.bare_extraction(
-        tree,
-        url=url,
-        fast=True,
-        include_comments=False,
-        with_metadata=True,
-        prune_xpath=["//nav", "//footer"],
-        # The extensive search takes "Copyright 2019" for the date of publication.
-        date_extraction_params={"extensive_search": False, "original_date": True},
+    etree.strip_elements(tree, "nav", "style", "svg", with_tail=False)
+    # The extensive search takes "Copyright 2019" for the date of publication.
+    date = htmldate.find_date(
+        tree, extensive_search=False, original_date=True, url=url or canonical
     )
-    if not isinstance(page, trafilatura.settings.Document):
+    etree.strip_elements(tree, "head", "footer", "script", with_tail=False)
+    page = trafilatura.bare_extraction(tree, fast=True, include_comments=False)
+    text = page.text if isinstance(page, trafilatura.settings.Document) else None
+    if not text:
         return {"text": ""}
+    address = joined_url(url or "", canonical) if canonical else None
+    is_absolute = address and is_url(address)
     return {
-        "text": (page.text or "").splitlines(),
-        "title": page.title,
-        "url": page.url,
-        "date": page.date,
+        "text": text.splitlines(),
+        "title": title,
+        "url": address if is_absolute else None,
+        "date": date,
         "language": language,
     }

@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
-from urllib.parse import urljoin
 
 from weaksignal import limits
 from weaksignal.documents import Reading
@@ -16,7 +15,7 @@ from weaksignal.indexer.readers.archives import gunzipped
 from weaksignal.indexer.readers.dates import parse_date
 from weaksignal.indexer.readers.decoding import Unreadable, read_bytes
 from weaksignal.indexer.readers.fields import Fields
-from weaksignal.indexer.urls import clean_url
+from weaksignal.indexer.urls import clean_url, joined_url
 from weaksignal.settings import Input
 
 _FIRST_ELEMENT = re.compile(rb"<(?:\w+:)?([A-Za-z]\w*)")
@@ -60,20 +59,13 @@ def parse(body: bytes, media: str, url: str, link: Link, *, with_links: bool) ->
 
 
 def _page_links(url: str, hrefs: list[str]) -> list[Link]:
-    base = _joined(url, hrefs[0]) or url
-    addresses = dict.fromkeys(_joined(base, href) for href in dict.fromkeys(hrefs[1:]))
+    base = joined_url(url, hrefs[0]) or url
+    addresses = dict.fromkeys(joined_url(base, href) for href in dict.fromkeys(hrefs[1:]))
     return [
         Link(address)
         for address in addresses
         if address.startswith(("http://", "https://")) and not _NOT_PAGES.search(address)
     ]
-
-
-def _joined(base: str, href: str) -> str:
-    try:
-        return clean_url(urljoin(base, href.strip()))
-    except ValueError:
-        return ""
 
 
 def _sitemap(body: bytes) -> list[Link]:
