@@ -18,9 +18,10 @@ from weaksignal.corpus import Floats, Integers, Mask, Matrix, sum_rows
 _LEARNED_TERMS, _JUDGED_TERMS = 30, 15
 # Overlaps of vocabulary: groups that are one field, fields too close to part, and foreign ones.
 _SAME_FIELD, _AKIN, _FOREIGN = 0.55, 0.7, 0.25
-# A field's rate of hypothesis terms, over the rate where those terms typically occur: enough
-# to stay, and next to none.
-_ON_TOPIC, _SILENT = 0.55, 0.1
+# A field's rate of hypothesis terms, over the rate where those terms typically occur, that is enough.
+_ON_TOPIC = 0.55
+# Under this part of enough, a field is silent on the hypothesis.
+_SILENT = 0.2
 # A field with less of the text may be a signal, so it needs more against it than a low rate.
 _SMALL_FIELD = 0.15
 # A hypothesis term in this part of the passages of two fields is a subject that they share.
@@ -110,22 +111,34 @@ def _fields(overlap: Floats, lengths: Floats) -> Integers:
 
 def _on_topic(fields: Matrix, hits: Matrix, present: Matrix, lengths: Floats) -> tuple[Mask, float]:
     """The fields that stay, and the rate of hypothesis terms that is enough for that."""
-    used, sizes = (fields @ hits).toarray(), fields @ lengths
+    used, shares = (fields @ hits).toarray(), fields @ lengths / lengths.sum()
     found = used @ (1 / (used.sum(axis=0) + 10))  # each term counts alike
-    rates = found / sizes
-    typical = rates @ found / found.sum()
-    wanted = rates >= _ON_TOPIC * typical
+    rates = found / (fields @ lengths)
+    cut = _ON_TOPIC * _typical(rates, found, shares)
+    wanted = rates >= cut
     is_subject = used >= _SUBJECT * fields.sum(axis=1)[:, None]
     wanted |= is_subject[:, is_subject[wanted].any(axis=0)].any(axis=1)
-    overlap = _overlap(fields, present)
+
+    overlap, is_large = _overlap(fields, present), shares >= _SMALL_FIELD
     to_wanted = overlap[:, wanted].max(axis=1)
-    # Low even with two standard errors added.
-    is_low = rates * (1 + 2 / np.sqrt(used.sum(axis=1) + 1)) < _ON_TOPIC * typical
-    dropped = ~wanted & is_low & (sizes >= _SMALL_FIELD * sizes.sum()) & (to_wanted < _AKIN)
-    to_dropped = overlap[:, dropped].max(axis=1, initial=0)
-    # The other fields follow the nearer side, unless they share nothing with the subject.
-    is_foreign = (to_wanted < _FOREIGN) & (rates < _SILENT * typical)
-    return wanted | ~(dropped | is_foreign | (to_dropped > to_wanted)), float(_ON_TOPIC * typical)
+    # A field is as much at home as the large wanted ones are with one another.
+    akin = min(_AKIN, 0.85 * overlap[np.ix_(wanted & is_large, wanted & is_large)].min(initial=1))
+    is_surely_low = rates * (1 + 2 / np.sqrt(used.sum(axis=1) + 1)) < cut
+    dropped = ~wanted & is_large & is_surely_low & (to_wanted < akin)
+    # The others go only if clearly nearer to a dropped one, or if they share nothing at all.
+    follows = overlap[:, dropped].max(axis=1, initial=0) > 1.15 * to_wanted
+    is_foreign = (to_wanted < _FOREIGN) & (rates < _SILENT * cut)
+    return wanted | ~(dropped | follows | is_foreign), cut
+
+
+def _typical(rates: Floats, found: Floats, shares: Floats) -> float:
+    """The rate where hypothesis terms occur, but no more than a fifth of the text reaches.
+
+    A hypothesis often names one small theme, whose rate would put all others off topic.
+    """
+    order = np.argsort(-rates, kind="stable")
+    reached = rates[order[(np.cumsum(shares[order]) >= shares.sum() / 5).argmax()]]
+    return float(min(rates @ found / max(found.sum(), 1e-9), reached))
 
 
 def _log_odds(present: Matrix, vocabularies: Floats, wanted: Mask) -> Floats:
