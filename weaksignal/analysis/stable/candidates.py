@@ -13,10 +13,10 @@ from weaksignal.settings import Analysis
 # The SVD and k-means are fitted on at most so many documents. All are then assigned.
 SAMPLE = 5000
 FEWEST_MEMBERS = 4
-# A member's impact, on a scale where the pattern's typical member has 1.
-IMPACT_CUT = 0.65
+# A member's impact, on a scale where the pattern's typical member has about 1.
+IMPACT_CUT = 0.6
 _CANDIDATES = 200
-_K_MIN = 5
+_K_MIN = 3
 _ROUNDS = 12
 
 
@@ -102,4 +102,4 @@ def _refine(votes: Floats, space: Floats) -> Floats:
     target = votes - mean
     predicted = (target @ points @ solver - leverage * target) / (1 - leverage) + mean
     typical = (predicted * votes).sum(axis=1, keepdims=True) / votes.sum(axis=1, keepdims=True)
-    return np.asarray((2 * predicted / np.maximum(typical, 0.05) + votes) / 3)
+    return np.asarray((predicted / np.maximum(typical, 0.05) + votes) / 2)

@@ -32,7 +32,7 @@ class Nesting:
     def of(cls, members: Matrix, weights: Matrix) -> Self:
         own = members.toarray()
         sizes, shared = own.sum(axis=1), own @ own.T
-        sums = (members @ weights @ weights.T).toarray()
+        sums = (members @ weights).toarray() @ weights.T
         selves = members @ weights.multiply(weights).sum(axis=1)
         within = ((sums * own).sum(axis=1) - selves) / (sizes * (sizes - 1))
         outward = sums * (1 - own) / sizes[:, None]

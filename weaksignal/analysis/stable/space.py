@@ -46,5 +46,5 @@ def views(matrix: Matrix, terms: Floats, space: Floats) -> list[Floats]:
 def _whitener(columns: Floats) -> Floats:
     """The map to orthonormal columns, the strongest first, without the empty directions."""
     values, vectors = np.linalg.eigh(columns.T @ columns)
-    kept = np.flatnonzero(values > 1000 * np.finfo(values.dtype).eps * values[-1])[::-1]
+    kept = np.flatnonzero(values > 1000 * np.finfo(values.dtype).eps * values.max(initial=0))[::-1]
     return np.asarray(vectors[:, kept] / np.sqrt(values[kept]))
