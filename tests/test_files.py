@@ -170,6 +170,7 @@ def test_a_workbook_with_a_title_real_dates_and_a_sheet_of_notes():
 def test_json(wrap):
     records = [dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]]
     assert facts(read("x.json", json.dumps(wrap(records), indent=2))) == ROWS[1:]
+    assert facts(read("x.jsonl", json.dumps(records, indent=2))) == ROWS[1:]
 
 
 def test_a_pdf_gives_whole_words_and_sentences():
@@ -222,6 +223,7 @@ BAD_FILES = {
     "cut.jsonl.gz": (gzip.compress(b'{"text": "x"}\n' * 99)[:30], "corrupt file"),
     "wrong.warc": (b"not an archive at all\n\n", "corrupt file"),
     "wrong.ris": (b"no tags", "corrupt file"),
+    "empty.csv": (b"title,text\n", "no records"),
     "deep.json": (b"[" * 100_000, "broken JSON"),
     "bomb.zip": (BOMB, "too large"),
     "bomb.docx": (BOMB, "too large"),

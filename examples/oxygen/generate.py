@@ -37,7 +37,9 @@ def write_foreign(themes: list[dict], rng: random.Random) -> None:
     with (HERE / "foreign.jsonl").open("w", encoding="utf-8") as lines:
         for number, theme in enumerate(plan, 1):
             parts = ("subjects", "claims", "details")
-            sentences = (" ".join(rng.choice(theme[part]) for part in parts) + "." for _ in range(4))
+            sentences = (
+                " ".join(rng.choice(theme[part]) for part in parts) + "." for _ in range(4)
+            )
             document = {
                 "id": f"made-up-foreign-{number}",
                 "url": f"https://{theme['language']}-{rng.choice(SITES)}/{number}",

@@ -3,7 +3,7 @@
 import io
 from itertools import islice
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import chardet
 
@@ -33,7 +33,7 @@ def read_bytes(stream: IO[bytes], limit: int = limits.DOCUMENT_BYTES) -> bytes:
     return data
 
 
-def text_stream(stream: IO[bytes]) -> IO[str]:
+def text_stream(stream: IO[bytes]) -> "io.TextIOWrapper[Any]":
     sample = stream.read(65536)
     if sample.isascii() and b"\0" not in sample:
         # Only what is not ASCII tells encodings apart, and it may come late in the file.

@@ -55,7 +55,7 @@ class Fields:
 
     def read(self, rows: Iterable[Row | Skip]) -> Iterator[Reading]:
         waiting: list[tuple[RawDocument, list[str]]] = []
-        bad_in_a_row = 0
+        bad_in_a_row, found = 0, None
         for row in rows:
             found = row if isinstance(row, Skip) else self._document(*row)
             bad_in_a_row = bad_in_a_row + 1 if isinstance(found, Skip) else 0
@@ -71,6 +71,8 @@ class Fields:
                 yield self._dated(raw, dates, may_wait=len(waiting) < _MOST_WAITING)
             except AmbiguousDate:
                 waiting.append(found)
+        if found is None:
+            yield Skip(self._origin, "no records")
         for raw, dates in waiting:
             yield self._dated(raw, dates, may_wait=False)
         if self._bad_dates:

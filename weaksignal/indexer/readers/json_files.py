@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import Iterator
 from typing import IO, Any
 
@@ -21,11 +22,17 @@ _TOO_DEEP = "nested too deeply, or a number too long"
 
 
 def read_json_lines(stream: IO[bytes], origin: str, settings: Input) -> Iterator[Reading]:
-    return Fields(origin, settings).read(_lines(text_stream(stream), origin))
+    text = text_stream(stream)
+    is_one_list = re.match(r"\s*\[\s*\{", text.read(100))
+    text.seek(0)
+    if is_one_list:
+        return read_json(text.detach(), origin, settings)
+    return Fields(origin, settings).read(_lines(text, origin))
 
 
 def read_json(stream: IO[bytes], origin: str, settings: Input) -> Iterator[Reading]:
     """A list of records, one record, or an object that holds the list, as APIs give it."""
+    stream.seek(0)
     text, fields = decode(read_bytes(stream, limits.FILE_BYTES)), Fields(origin, settings)
     try:
         content = json.loads(text, strict=False)

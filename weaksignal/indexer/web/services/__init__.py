@@ -55,7 +55,8 @@ def searches_of(study: Study) -> list[Search]:
 
 def readings_of(search: Search, results: Results) -> list[Reading]:
     rows = ((paper["id"], paper) for paper in results.papers)
-    readings = list(Fields(search.service.name, Input(), search.query).read(rows))
+    fields = Fields(search.service.name, Input(), search.query)
+    readings = list(fields.read(rows)) if results.papers else []
     return [*readings, Caveat(results.warning)] if results.warning else readings
 
 
