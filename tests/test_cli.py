@@ -53,10 +53,21 @@ def test_a_folder_of_files(cli, tmp_path, records):
     assert outcome.json["funnel"]["skipped"] == {"binary file": 1}
     assert outcome.json["funnel"]["read"] == 401
     assert "docs/scan.txt: binary file" in outcome.err
+    (folder / "scan.txt").unlink()
+    cli("index", "docs")
+    assert cli("list", "skipped", "--json").json == []
     assert cli("index", folder / "0.txt", "./docs/", "--json").json["added"] == 0
     assert cli("remove", "docs/0.txt", "--json").json == {"removed": [str(folder / "0.txt")]}
     again = cli("index", "docs", "--set", "exclude=['docs/0.txt']", "--json").json
     assert (again["added"], again["skipped"][-1]["reason"]) == (0, "excluded")
+
+
+def test_a_named_analysis_keeps_its_own_hypothesis(cli, source):
+    first, second = (" ".join(vocabulary(theme)[:9]) for theme in ("big", "large"))
+    cli("init", "--hypothesis", first)
+    cli("scan", source, "--as", "other", "--hypothesis", second)
+    assert cli("analyze", "--as", "other", "--json").json["hypothesis"] == second
+    assert cli("analyze", "--json").json["hypothesis"] == first
 
 
 def test_row_numbers_as_ids_do_not_overwrite_another_file(cli, tmp_path):

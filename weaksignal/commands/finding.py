@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 import weaksignal
 from weaksignal.commands import options
-from weaksignal.commands.options import output_of, study_from
+from weaksignal.commands.options import output_of, study_from, with_own_hypothesis
 
 
 def scan(
@@ -40,6 +40,7 @@ def scan(
         hypothesis=hypothesis,
         method=method,
     )
+    study = with_own_hypothesis(study, name, hypothesis)
     with console.progress_bars() as progress:
         indexed = weaksignal.index(study, *sources or (), progress=progress)
     terminal.warn_of(indexed)
@@ -80,6 +81,7 @@ def analyze(
         hypothesis=hypothesis,
         method=method,
     )
+    study = with_own_hypothesis(study, name, hypothesis)
     with console.progress_bars() as progress:
         run = weaksignal.analyze(study, within=within, progress=progress)
     output_of(run, as_json, terminal.print_run)
@@ -110,6 +112,7 @@ def trace(
     study = study_from(
         config, settings, store=store, study=study_name, name=name, hypothesis=hypothesis
     )
+    study = with_own_hypothesis(study, name, hypothesis)
     with console.progress_bars() as progress:
         traced = weaksignal.trace(study, period, by=by, progress=progress)
     output_of(traced, as_json, terminal_trends.print_trace)
@@ -138,6 +141,7 @@ def ideas(
 
     study = study_from(config, settings, store=store, study=study_name, name=name)
     described = read_whole_text(problem) if problem else None
+    study = with_own_hypothesis(study, name, None)
     with console.progress_bars() as progress:
         mined = weaksignal.ideas(study, *sources or (), problem=described, progress=progress)
     if mined.indexed:

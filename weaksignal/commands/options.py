@@ -2,12 +2,13 @@
 
 import tomllib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from typer import Argument, Option
 
-from weaksignal.errors import SettingsError
+from weaksignal.errors import SettingsError, StoreError
 
 if TYPE_CHECKING:
     from weaksignal.settings import Study
@@ -79,6 +80,18 @@ def study_from(
         overrides[f"input.columns.{field.strip()}"] = column
     overrides |= {_SETTING_OF[name]: value for name, value in given.items() if value is not None}
     return Study.load(config or (STUDY_FILE if STUDY_FILE.exists() else None), overrides)
+
+
+def with_own_hypothesis(study: "Study", name: str | None, typed: str | None) -> "Study":
+    """`--as NAME` goes on with the hypothesis of that name, not with the study file's."""
+    import weaksignal
+
+    if name in (None, "main") or typed is not None:
+        return study
+    with suppress(StoreError):
+        if runs := [run for run in weaksignal.list_runs(study) if run.name == name]:
+            return study.model_copy(update={"hypothesis": runs[-1].hypothesis})
+    return study
 
 
 def _setting(assignment: str) -> tuple[str, Any]:

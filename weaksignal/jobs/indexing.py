@@ -40,7 +40,8 @@ def index(study: Study, *sources: str | Path, progress: Progress = silent) -> In
         readings = workers.finish(_read(files, study, progress))
         for _ in intake.take(batched(readings, _BATCH_CHARACTERS, _size)):
             progress("Documents indexed", intake.outcomes.total())
-        origins = {readers.origin_of(path) for path in files}
+        folders = (Path(path).expanduser().resolve() for path in paths)
+        origins = {readers.origin_of(path) for path in [*files, *folders]}
         if urls or searches:
             from weaksignal.jobs.crawling import collect
 

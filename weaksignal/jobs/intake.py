@@ -126,5 +126,5 @@ class Intake:
 
 
 def _containers(place: str) -> Iterator[str]:
-    """The files that a place such as data.zip:inner.csv:7 may lie in."""
-    return (place[:end] for end, character in enumerate(place) if character == ":")
+    """The folders and files that a place such as docs/data.zip:inner.csv:7 may lie in."""
+    return (place[:end] for end, character in enumerate(place) if character in ":/\\")

@@ -109,6 +109,6 @@ def find_pattern(patterns: Sequence[Pattern], signal: str) -> Pattern:
 
 def with_last_hypothesis(store: Store, study: Study) -> Study:
     """A hypothesis that was typed for `scan` also holds for what follows it."""
-    if "hypothesis" in study.model_fields_set or not (run := store.latest_run(study.name)):
+    if study.hypothesis or not (run := store.latest_run(study.name)):
         return study
     return study.model_copy(update={"hypothesis": run.hypothesis})
