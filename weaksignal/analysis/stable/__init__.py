@@ -33,10 +33,11 @@ def find(counts: Matrix, statements: Statements, settings: Analysis) -> Findings
     confident = np.flatnonzero(confidences >= settings.confidence)
     nesting = Nesting.of(found.members[confident], found.weights)
     real = confident[nesting.are_themes()]
-    scores = np.zeros(len(rank))
+    kinship, scores = np.zeros((2, len(rank)))
+    kinship[confident] = nesting.kinship()
     for own in np.unique(rank[real]):
         rows = real[rank[real] == own]
-        scores[rows] = merit(found, rows, strengths, settings)
+        scores[rows] = merit(found, rows, strengths, kinship, settings)
     order = real[np.lexsort((-scores[real], rank[real]))]
     overlap = np.where(rank[:, None] == rank, _SAME_IN_CLASS, _SAME)
     rows = distinct(order, jaccard(found.members, found.members) > overlap)

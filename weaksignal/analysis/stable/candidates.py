@@ -11,7 +11,7 @@ from weaksignal.corpus import Floats, Integers, Matrix
 from weaksignal.settings import Analysis
 
 # The SVD and k-means are fitted on at most so many documents. All are then assigned.
-SAMPLE = 5000
+SAMPLE = 4000
 FEWEST_MEMBERS = 4
 # A member's impact, on a scale where the pattern's typical member has about 1.
 IMPACT_CUT = 0.6

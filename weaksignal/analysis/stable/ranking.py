@@ -10,21 +10,27 @@ from weaksignal.settings import Analysis
 _EVERYDAY_TERMS = 1000
 
 
-def merit(found: Candidates, rows: Integers, strengths: Floats, bands: Analysis) -> Floats:
-    """A sum of standard scores, for these candidates against one another."""
+def merit(
+    found: Candidates, rows: Integers, strengths: Floats, kinship: Floats, bands: Analysis
+) -> Floats:
+    """A sum of standard scores, for these candidates against one another.
+
+    Leakage and echo also count against a real theme that has a close relative. Kinship gives
+    some of that back.
+    """
     members = found.members[rows]
-    persistence = found.agreement[rows, : 3 * len(found.sweep.ks) // 4].mean(axis=1)
     return (
-        1.5 * standard(persistence)
-        - standard(_leakage(members, found.sweep, bands))
+        1.5 * standard(found.agreement[rows].mean(axis=1))
+        + standard(np.log(strengths[rows]))
+        - 1.6 * standard(_leakage(members, found.sweep, bands))
         - standard(_echo(members, found.weights, bands))
-        + 0.6 * standard(np.log(strengths[rows]))
+        + 0.5 * standard(kinship[rows])
     )
 
 
 def _leakage(members: Matrix, sweep: Sweep, bands: Analysis) -> Floats:
     """How often, at small k, the members share a cluster with a large theme's worth of others."""
-    coarse = sweep.clusters[: sweep.starts[len(sweep.ks) // 3]]
+    coarse = sweep.clusters[: sweep.starts[len(sweep.ks) // 2]]
     together = (members @ coarse.T).toarray() @ coarse
     inside = members.toarray()
     typical = (together * inside).sum(axis=1) / inside.sum(axis=1)

@@ -18,7 +18,7 @@ from weaksignal.corpus import Floats, Integers, Mask, Matrix, sum_rows
 _LEARNED_TERMS, _JUDGED_TERMS = 30, 15
 # Overlaps of vocabulary: groups that are one field, fields too close to part, and foreign ones.
 _SAME_FIELD, _AKIN, _FOREIGN = 0.55, 0.7, 0.25
-# A field's rate of hypothesis terms, over the rate where those terms typically occur, that is enough.
+# The part of the typical rate of hypothesis terms that is enough for a field.
 _ON_TOPIC = 0.55
 # Under this part of enough, a field is silent on the hypothesis.
 _SILENT = 0.2
