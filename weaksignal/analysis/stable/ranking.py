@@ -18,10 +18,12 @@ def merit(
     Leakage and echo also count against a real theme that has a close relative. Kinship gives
     some of that back.
     """
-    members = found.members[rows]
-    return (
-        1.5 * standard(found.agreement[rows].mean(axis=1))
-        + standard(np.log(strengths[rows]))
+    members, runs = found.members[rows], len(found.sweep.ks)
+    # At the smallest k no small theme is a cluster, and at the largest every fragment is.
+    persistence = found.agreement[rows, runs // 6 : 13 * runs // 16].mean(axis=1)
+    return np.asarray(
+        1.5 * standard(persistence)
+        + 0.6 * standard(np.log(strengths[rows]))
         - 1.6 * standard(_leakage(members, found.sweep, bands))
         - standard(_echo(members, found.weights, bands))
         + 0.5 * standard(kinship[rows])

@@ -109,7 +109,9 @@ def _fields(overlap: Floats, lengths: Floats) -> Integers:
     return np.unique(field, return_inverse=True)[1]
 
 
-def _on_topic(fields: Matrix, hits: Matrix, present: Matrix, lengths: Floats) -> tuple[Mask, float]:
+def _on_topic(
+    fields: Matrix, hits: Matrix, present: Matrix, lengths: Integers
+) -> tuple[Mask, float]:
     """The fields that stay, and the rate of hypothesis terms that is enough for that."""
     used, shares = (fields @ hits).toarray(), fields @ lengths / lengths.sum()
     found = used @ (1 / (used.sum(axis=0) + 10))  # each term counts alike
