@@ -149,6 +149,12 @@ class Pattern(Record):
     ideas: list[Idea] = []  # filled by `show`
 
     @property
+    def trend_word(self) -> str:
+        """For people, who take "steady" to mean flat, and not too few documents to tell."""
+        is_unclear = self.status == "steady" and self.growth and not 0.5 < self.growth.ratio < 2
+        return "unclear" if is_unclear else self.status or ""
+
+    @property
     def is_dismissed(self) -> bool:
         return bool(self.label and self.label.dismissed)
 

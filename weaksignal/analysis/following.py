@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from weaksignal.analysis.definitions import Definition, features
-from weaksignal.analysis.identity import identify
+from weaksignal.analysis.identity import heir, identify
 from weaksignal.analysis.methods import ranked
 from weaksignal.analysis.selection import Selection
 from weaksignal.analysis.stable.arrays import unit
@@ -56,13 +56,7 @@ class Follower:
         for signal, label in labels.items():
             if label.pinned and signal not in signals and signal in known:
                 signals[signal] = self._recalled(known[signal], -len(signals) - 1)
-        for signal in [own for own in signals if _heir(own, labels) != own]:
-            theme, heir = signals.pop(signal), _heir(signal, labels)
-            signals[heir] = (
-                _joined(signals[heir], theme, len(self._ids), self._bands)
-                if heir in signals
-                else theme
-            )
+        signals = merged(signals, labels, len(self._ids), self._bands)
         by_key = {theme.key: signal for signal, theme in signals.items()}
         return {by_key[theme.key]: theme for theme in self._ranked(list(signals.values()))}
 
@@ -97,11 +91,17 @@ class Follower:
         )
 
 
-def _heir(signal: str, labels: Mapping[str, Label]) -> str:
-    """The signal at the end of a chain of merges."""
-    for _ in labels:
-        signal = (labels[signal].merged_into or signal) if signal in labels else signal
-    return signal
+def merged(
+    themes: Mapping[str, Theme], labels: Mapping[str, Label], documents: int, bands: Analysis
+) -> dict[str, Theme]:
+    """The themes by id, with those that the analyst has merged as one."""
+    signals: dict[str, Theme] = {}
+    for signal, theme in themes.items():
+        target = heir(signal, labels)
+        signals[target] = (
+            _joined(signals[target], theme, documents, bands) if target in signals else theme
+        )
+    return signals
 
 
 def _joined(first: Theme, second: Theme, documents: int, bands: Analysis) -> Theme:

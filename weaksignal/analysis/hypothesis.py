@@ -29,6 +29,12 @@ class Statements:
     def within(self, columns: Integers) -> "Statements":
         return Statements(self.terms[:, columns], self.sizes)
 
+    def closeness(self, terms: Integers) -> Floats:
+        """The cosine of each statement with a theme's terms, which are weighted by their rank."""
+        weights = 1 / np.sqrt(np.arange(1, len(terms) + 1))
+        lengths = np.sqrt(np.maximum(self.sizes, 1) * max((weights**2).sum(), 1))
+        return np.asarray(self.terms[:, terms] @ weights / lengths)
+
     def jaccard(self, rows: Matrix) -> Floats:
         """Rows by statements."""
         shared = binary(rows) @ self.terms.T

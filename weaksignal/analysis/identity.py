@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from math import sqrt
 
-from weaksignal.records import Change, Memory, Pattern
+from weaksignal.records import Change, Label, Memory, Pattern
 
 # The cosine of two themes' documents, or of their terms, that makes them one signal.
 _SAME_DOCUMENTS, _SAME_TERMS = 0.4, 0.75
@@ -36,6 +36,13 @@ def identify(
             number += 1
             ids[place] = f"s{number}"
     return [ids[place] for place in range(len(themes))]
+
+
+def heir(signal: str, labels: Mapping[str, Label]) -> str:
+    """The signal at the end of a chain of merges."""
+    for _ in labels:
+        signal = (labels[signal].merged_into or signal) if signal in labels else signal
+    return signal
 
 
 def changes(before: Sequence[Pattern], after: Sequence[Pattern]) -> list[Change]:

@@ -48,7 +48,7 @@ def keyword_map(
     context = np.argsort(-now, kind="stable")[: min(_CONTEXT, np.count_nonzero(now))]
     terms = list(dict.fromkeys(map(int, [*shown, *context])))
     holders = counts[rows[0]][:, terms].tocsc()
-    return [
+    keywords = [
         Keyword(
             term=spell(
                 term, rows[0][holders.indices[holders.indptr[place] : holders.indptr[place + 1]]]
@@ -62,3 +62,6 @@ def keyword_map(
         )
         for place, term in enumerate(terms)
     ]
+    # Several terms of one phrase all rise with it.
+    firsts = {keyword.term: keyword for keyword in reversed(keywords)}
+    return [keyword for keyword in keywords if firsts[keyword.term] is keyword]

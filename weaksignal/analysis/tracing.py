@@ -29,9 +29,10 @@ from weaksignal.settings import Analysis
 
 # Themes are looked for among at least so many documents, taken from earlier periods if need be.
 _WINDOW = 300
-_SAME_THEME, _CONTAINED = 0.33, 0.6
+_SAME_THEME, _IDENTICAL, _CONTAINED = 0.33, 0.5, 0.6
 _RISING_TERMS = 60
-# A rising term is a theme, and not a fashion of style, if so many others keep it company.
+# A rising term is a theme, and not a fashion of style, if so many others keep it company,
+# or if it is everywhere.
 _COMPANIONS = 3
 
 
@@ -74,6 +75,7 @@ class Tracer:
         self._statements, self._settings = statements, settings
         self._rows = features(selection.counts)
         self._found: list[tuple[Definition, Floats]] = []
+        self._rising: set[int] = set()  # places in `_found`
 
     def themes(self, progress: Progress) -> list[Theme]:
         """In order of emergence in the last period."""
@@ -81,17 +83,15 @@ class Tracer:
         for place, size in enumerate(timeline.sizes.tolist()):
             progress("Tracing", place, len(timeline.periods))
             if windows := timeline.compared(place):
-                self._adopt(timeline.within(windows[0]), self._around_rising_terms(windows))
+                rising = self._around_rising_terms(windows)
+                self._adopt(timeline.within(windows[0]), rising, are_rising=True)
             unseen += size
             if unseen >= _WINDOW or place == len(timeline.periods) - 1:
                 window = timeline.within(_trailing(timeline, place))
                 self._adopt(window, self._patterns(window))
                 unseen = 0
         rarity = inverse_frequencies(self._rows)
-        statements = unit(self._statements.terms * rarity)
-        themes = [
-            self._theme(key, *found, statements, rarity) for key, found in enumerate(self._found)
-        ]
+        themes = [self._theme(key, *found, rarity) for key, found in enumerate(self._found)]
         order = {"new": 0, "growing": 0, "steady": 1, "fading": 2, "gone": 3}
         return sorted(themes, key=lambda t: (order[t.trend.status] if t.trend else 0, -t.score))
 
@@ -112,6 +112,7 @@ class Tracer:
             document_frequencies(counts),
             Voices(references),
         )
+        known_from = self._settings.known_from * len(references)
         for start, end in zip(holders.indptr, holders.indptr[1:], strict=False):
             members = holders.indices[start:end]
             if voices.objection(members) or language_objection(members, references):
@@ -119,30 +120,35 @@ class Tracer:
             own = counts[members]
             inside = document_frequencies(own)
             chances = rise_chance(inside, own.nnz, overall - inside, max(counts.nnz - own.nnz, 1))
-            is_companion = (chances < 0.01 / np.count_nonzero(inside)) & (
-                inside >= len(members) / 10
-            )
-            if is_companion.sum() > _COMPANIONS:
+            is_companion = (chances < 0.001) & (inside >= len(members) / 10)
+            if is_companion.sum() > _COMPANIONS or len(members) >= known_from:
                 yield members
 
-    def _adopt(self, window: Mask, candidates: Iterator[Integers]) -> None:
+    def _adopt(
+        self, window: Mask, candidates: Iterator[Integers], *, are_rising: bool = False
+    ) -> None:
         rows = self._rows[window]
         known = [scores[window] >= definition.cut for definition, scores in self._found]
         for members in candidates:
             definition, own_scores = Definition.fit(rows, members)
             own = own_scores >= definition.cut
-            is_known = any(_is_same(own, other) for other in known)
+            # An old theme that merely overlaps a rising one must not hide it.
+            is_known = any(
+                _overlap(own, other) > _IDENTICAL
+                if are_rising and place not in self._rising
+                else _is_same(own, other)
+                for place, other in enumerate(known)
+            )
             # A theme that no rule over terms can tell cannot be followed.
             is_definable = own[members].sum() >= (own.sum() + len(members)) / 4
             if is_definable and not is_known and own.sum() >= limits.PATTERN_DOCUMENTS:
                 scores = definition.scores(self._rows)
                 scores[window] = own_scores
+                self._rising.update([len(self._found)] * are_rising)
                 self._found.append((definition, scores))
                 known.append(own)
 
-    def _theme(
-        self, key: int, definition: Definition, scores: Floats, statements: Floats, rarity: Floats
-    ) -> Theme:
+    def _theme(self, key: int, definition: Definition, scores: Floats, rarity: Floats) -> Theme:
         members = np.flatnonzero(scores >= definition.cut)
         # The latest documents name it and speak for it.
         members = members[np.lexsort((-scores[members], -self._timeline.of_document[members]))]
@@ -157,7 +163,7 @@ class Tracer:
             impacts=scores[members] / np.median(scores[members]),
             terms=definition.terms,
             weights=weights,
-            relatedness=statements[:, definition.terms] @ weights,
+            relatedness=self._statements.closeness(definition.terms),
             trend=trend,
         )
 
@@ -169,7 +175,11 @@ def _is_same(new: Mask, known: Mask) -> bool:
     """They overlap much, or one is a large part of the other."""
     shared, (smaller, larger) = (new & known).sum(), sorted([new.sum(), known.sum()])
     is_part = shared > _CONTAINED * smaller and larger < 4 * smaller
-    return bool(is_part or shared > _SAME_THEME * (smaller + larger - shared))
+    return bool(is_part) or _overlap(new, known) > _SAME_THEME
+
+
+def _overlap(one: Mask, other: Mask) -> float:
+    return float((one & other).sum() / max((one | other).sum(), 1))
 
 
 def _trailing(timeline: Timeline, place: int) -> slice:

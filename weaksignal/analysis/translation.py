@@ -19,16 +19,19 @@ _FEWEST_TO_CENTRE = 100
 _HUB_DISCOUNT = 0.5
 # A word that many documents use is the likelier translation.
 _FREQUENCY_BONUS = 0.05
-# With no nearer word than this, a word is probably a name or a new term, and stays as it is.
+# A frequent word that became a rare one would mark its language, and so form a false theme.
+SHORTFALL_PENALTY = 0.1
+# With no nearer word than this, an uncommon word is probably a name or a new term, and stays.
 LEAST_COSINE = 0.4
 
 
 def nearest(
-    foreign: Floats, targets: Floats, target_documents: Integers
+    foreign: Floats, targets: Floats, expected_documents: Floats, target_documents: Integers
 ) -> tuple[Integers, Floats]:
     """For each foreign word, the best target word and their cosine.
 
     Each language is centred, and targets that are near to everything are discounted.
+    `expected_documents` is how many target documents should hold each word's translation.
     """
     centre = unit(targets).mean(axis=0)
     foreign = (
@@ -41,12 +44,17 @@ def nearest(
     bias = (_FREQUENCY_BONUS * np.log1p(target_documents) - _HUB_DISCOUNT * hubness).astype(
         np.float32
     )
-    best = np.concatenate(
-        [
-            (foreign[at : at + _BLOCK] @ targets.T + bias).argmax(axis=1)
-            for at in range(0, len(foreign), _BLOCK)
-        ]
+    expected, actual = (
+        np.log1p(own).astype(np.float32) for own in (expected_documents, target_documents)
     )
+
+    def choose(rows: slice) -> Integers:
+        shortfall = np.maximum(expected[rows, None] - actual, 0)
+        return np.asarray(
+            (foreign[rows] @ targets.T + bias - SHORTFALL_PENALTY * shortfall).argmax(axis=1)
+        )
+
+    best = np.concatenate([choose(slice(at, at + _BLOCK)) for at in range(0, len(foreign), _BLOCK)])
     return best, np.einsum("ij,ij->i", foreign, targets[best])
 
 

@@ -107,11 +107,13 @@ class Timeline:
             earlier = counts[: windows[0].start].sum() / self.sizes[: windows[0].start].sum()
             was_rare = max(earlier, before / before_of) < bands.weak_from / 2
             status = "new" if was_rare and ratio >= 4 else "growing"
+        elif ratio <= 1 / _LEAST_CHANGE and _fall_chance(now, now_of, before, before_of) < level:
+            status = "gone" if not now or ratio < 0.1 else "fading"
         elif (
             ratio <= 1 / _LEAST_CHANGE
-            and bdtr(now, now + before, now_of / (now_of + before_of)) < level
+            and _fall_chance(now, now_of, counts.sum() - now, self.sizes.sum() - now_of) < level
         ):
-            status = "gone" if not now or ratio < 0.1 else "fading"
+            status = "fading" if now else "gone"  # slowly, against the whole history
         elif not now and not before and counts.any():
             status = "gone"
         rounded = (round(float(value), 3) for value in (ratio, low, high))
@@ -140,6 +142,10 @@ def rise_chance(now: Integers, now_of: int, before: Integers, before_of: int) ->
     """The chance of so many in the current window, if the share had not changed."""
     chance = bdtrc(np.maximum(now - 1, 0), now + before, now_of / (now_of + before_of))
     return np.asarray(np.where(now > 0, chance, 1))
+
+
+def _fall_chance(now: int, now_of: int, before: int, before_of: int) -> float:
+    return float(bdtr(now, now + before, now_of / (now_of + before_of)))
 
 
 def emergence(trend: Trend | None) -> float:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from weaksignal.errors import SettingsError
-from weaksignal.indexer.analyzers import words_of
 
 # Sentences from which a term's part of speech is learnt.
 TAGGED_SENTENCES = 20_000
@@ -14,7 +13,7 @@ def common_words(language: str, count: int) -> list[str]:
 
     if language not in wordfreq.available_languages():
         return []
-    return [word for word in wordfreq.top_n_list(language, count) if words_of(word) == [word]]
+    return [word for word in wordfreq.top_n_list(language, count) if word.isalpha()]
 
 
 def spelling_test(language: str) -> Callable[[str], bool]:

@@ -34,6 +34,7 @@ from weaksignal.progress import Progress, silent
 from weaksignal.records import Funnel, Pattern, Run, RunDetails, Scan
 from weaksignal.settings import Study
 
+_NO_HYPOTHESIS = "The run before had a hypothesis, and this one has none. study.toml can keep it."
 _STEP, _STEPS = "Analysing", 4
 
 
@@ -75,6 +76,7 @@ def analyze(study: Study, *, within: str | None = None, progress: Progress = sil
                 describer.keywords(follower.timeline, study.analysis) if follower.timeline else []
             )
         left_out = material.left_out + selection.left_out
+        dropped_hypothesis = bool(previous and previous.hypothesis and not study.hypothesis)
         now = datetime.now(UTC)
         run = Run(
             id=f"{now:%Y%m%d%H%M%S}{secrets.token_hex(2)}",
@@ -91,7 +93,7 @@ def analyze(study: Study, *, within: str | None = None, progress: Progress = sil
             funnel=_funnel({} if outer else store.shelf(SKIPPED), left_out, len(references)),
             sweep=found.sweep,
             chosen=found.chosen,
-            notes=material.notes + found.notes,
+            notes=material.notes + found.notes + [_NO_HYPOTHESIS] * dropped_hypothesis,
             settings=study.model_dump(include={"language", "stop_words", "analysis", "terms"}),
             versions={"weaksignal": version("weaksignal")}
             | store.versions_used()

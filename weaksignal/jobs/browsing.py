@@ -2,11 +2,13 @@
 
 from collections import Counter
 
+from weaksignal.analysis.identity import heir
 from weaksignal.documents import Skip
 from weaksignal.indexer.stores import open_store
 from weaksignal.jobs.results import (
     all_signals,
     find_pattern,
+    labels_of,
     require_run,
     stored_ideas,
     stored_trace,
@@ -25,6 +27,7 @@ def latest_run(study: Study) -> Run:
 def show(study: Study, signal: str) -> Pattern:
     """One signal of the latest run or trace, with its evidence, profiles and best ideas."""
     with open_store(study) as store:
+        signal = heir(signal, labels_of(store, study.name))
         pattern = find_pattern(all_signals(store, study), signal)
         return with_ideas(pattern, stored_ideas(store, study.name, None))
 

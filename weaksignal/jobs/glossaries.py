@@ -18,6 +18,7 @@ def glossary(study: Study, output: str | Path | None = None) -> list[GlossaryEnt
     with open_store(study) as store:
         target, machine = _machine_glossary(store, study)
         corrections = store.shelf(CORRECTIONS)
+        sources = {about.origin for about in store.references()}
     entries = [
         GlossaryEntry(
             language=language,
@@ -33,7 +34,7 @@ def glossary(study: Study, output: str | Path | None = None) -> list[GlossaryEnt
     entries.sort(key=lambda entry: -entry.documents)
     if output:
         rows = [entry.model_dump() for entry in entries]
-        write_tables(Path(output), {"glossary": (list(GlossaryEntry.model_fields), rows)})
+        write_tables(Path(output), {"glossary": (list(GlossaryEntry.model_fields), rows)}, sources)
     return entries
 
 
@@ -55,6 +56,8 @@ def correct_glossary(study: Study, corrections: str | Path) -> int:
             )
             if not language or not word:
                 raise SourceError(f"{row.place} needs a word and a language, such as de.")
+            if "?" in word + (meaning or ""):  # saved in an encoding that lacks one of its letters
+                continue
             is_usual = usual.get((language, word)) == (meaning or "")
             changes[f"{language}/{target}/{word}"] = None if is_usual else meaning or ""
         before = store.shelf(CORRECTIONS)

@@ -111,7 +111,8 @@ def _translated(
     # A connection of its own, since the analysis holds the other at one snapshot.
     with open_store(study) as store:
         translator = Translator(store, study.translation, target, progress)
-        glossary = translator.glossary(terms, words_of(cleaning.normalise(question)))
+        sizes = Counter(entry.reference.read_as for entry in corpus.entries)
+        glossary = translator.glossary(terms, sizes, words_of(cleaning.normalise(question)))
         meanings = _meanings(store, terms, glossary, target)
         words = {own: words_of(own) for texts in meanings.values() for own in texts.values()}
         distinct = sorted({word for own in words.values() for word in own})
@@ -126,7 +127,11 @@ def _translated(
     labels = {own: word for word, own in stem.items() if own}
     labels |= {term.stem: term.word for term in terms.get(target, ())}
     translated = vocabulary.mapped(corpus, mappings, labels)
-    return Material(translated, target, versions={"translator": translator.name})
+    foreign = ", ".join(
+        f"{count:,} in {own}" for own, count in sizes.most_common() if own != target
+    )
+    note = f"Translated into {target}, term by term: {foreign}."
+    return Material(translated, target, notes=[note], versions={"translator": translator.name})
 
 
 def _meanings(

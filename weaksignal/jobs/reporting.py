@@ -29,6 +29,10 @@ def write_report(study: Study, output: str | Path = "report.html") -> Path:
     path = Path(output)
     if path.suffix.lower() not in (".html", ".htm"):
         raise SettingsError(f"Cannot write {path}. End its name with .html.")
+    if path.exists() and b'content="weaksignal"' not in path.read_bytes()[:1000]:
+        raise SettingsError(
+            f"{path} exists and is not a report, so it was left. Name another file."
+        )
     with open_store(study) as store:
         run = results.require_run(store, study)
         traced = results.all_signals(store, study)[len(run.patterns) :]
@@ -53,12 +57,14 @@ def export(study: Study, output: str | Path, tables: Sequence[str] = ()) -> list
         raise SettingsError(f'There is no table "{unknown[0]}". Choose from {", ".join(_EXPORTS)}.')
     with open_store(study) as store:
         rows = all_tables(store, study.name)
+        sources = {about.origin for about in store.references()}
         if not any(rows.values()):
             results.require_run(store, study)
     chosen = {name: _EXPORTS[name] for name in tables or _EXPORTS}
     return write_tables(
         Path(output),
         {name: (list(COLUMNS[own]), rows.get(own, [])) for name, own in chosen.items()},
+        sources,
     )
 
 

@@ -1,6 +1,7 @@
 """Follow themes over time."""
 
 from collections import Counter
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -53,10 +54,18 @@ def trace(
             found = [following.memory_of(theme, analysed, corpus.words.terms) for theme in themes]
             known, run = results.memories_of(store, study.name), store.latest_run(study.name)
             ids = identity.identify(found, known, [own.id for own in run.patterns] if run else ())
+            labels = results.labels_of(store, study.name)
+            joined = following.merged(
+                dict(zip(ids, themes, strict=True)), labels, len(analysed), study.analysis
+            )
+            themes = [
+                replace(own, trend=timeline.trend(own.members, len(ids), study.analysis))
+                for own in joined.values()
+            ]
             describer = Describer(
                 corpus, selection, themes, study.analysis.related_cut or RELATED_CUT
             )
-            signals, _ = describer.describe(ids, store.documents(describer.quoted_ids))
+            signals, _ = describer.describe(list(joined), store.documents(describer.quoted_ids))
             keywords = describer.keywords(timeline, study.analysis)
         left_out = Counter(skip.reason for skip in material.left_out + selection.left_out)
         left_out += Counter({f"no {timeline.period}": int((whole.of_document == UNDATED).sum())})
@@ -74,7 +83,6 @@ def trace(
         results.remember(store, study.name, dict(zip(ids, found, strict=True)) | known)
         store.shelve(TRACES, {study.name: result.model_dump(mode="json")})
         publish_side_tables(store, study.name)
-        labels = results.labels_of(store, study.name)
     return result.model_copy(update={"signals": results.labelled(signals, labels)})
 
 

@@ -38,17 +38,19 @@ class Translator:
         self._encoder = None if is_service else choose_encoder(settings)
         self.name = self._encoder.name if self._encoder else settings.translator
 
-    def glossary(self, terms: Mapping[str, Sequence[Term]], wanted: Sequence[str]) -> Glossary:
-        """`wanted` are words that must be possible translations: those of the hypothesis."""
+    def glossary(
+        self, terms: Mapping[str, Sequence[Term]], sizes: Mapping[str, int], wanted: Sequence[str]
+    ) -> Glossary:
+        """`sizes` are each language's documents. `wanted` words must be possible translations."""
         terms = {language: own[:MOST_TERMS] for language, own in terms.items()}
         own_words = {term.word.lower() for term in terms.get(self._target, ())}
         # A long text in the target language has the hypothesis's words anyway.
         more = sorted({word.lower() for word in wanted} - own_words)
-        state = repr((self.name, terms, more)).encode()
+        state = repr((self.name, terms, sorted(sizes.items()), more)).encode()
         key = blake2b(state, digest_size=16).hexdigest()
         stored = self._store.shelf(GLOSSARIES, [self._target]).get(self._target, {})
         if stored.get("key") != key:
-            rows = self._work_out(terms, more)
+            rows = self._work_out(terms, sizes, more)
             stored = {"key": key, "languages": rows}
             self._store.shelve(GLOSSARIES, {self._target: stored})
         return {
@@ -57,7 +59,7 @@ class Translator:
         }
 
     def _work_out(
-        self, terms: Mapping[str, Sequence[Term]], more: list[str]
+        self, terms: Mapping[str, Sequence[Term]], sizes: Mapping[str, int], more: list[str]
     ) -> dict[str, list[tuple[str, str, int]]]:
         same = translation.untranslatable(terms)
         rows = {}
@@ -69,7 +71,9 @@ class Translator:
                 meanings = self._by_service(words, language)
             elif words:
                 targets = self._targets(terms.get(self._target, ()), more)
-                meanings = self._by_vectors(self._encoder, words, language, targets)
+                scale = sizes.get(self._target, 0) / sizes[language]
+                expected = {t.word: (t.documents - 1) * scale for t in own if t.word not in same}
+                meanings = self._by_vectors(self._encoder, expected, language, targets)
             else:
                 meanings = {}
             rows[language] = [(t.word, meanings.get(t.word, t.word), t.documents) for t in own]
@@ -88,13 +92,19 @@ class Translator:
         return targets
 
     def _by_vectors(
-        self, encoder: Encoder, words: list[str], language: str, targets: Mapping[str, int]
+        self,
+        encoder: Encoder,
+        words: Mapping[str, float],
+        language: str,
+        targets: Mapping[str, int],
     ) -> dict[str, str]:
+        """`words` come with the number of target documents that should hold their translation."""
+        common = set(dictionaries.common_words(language, _KNOWN_PARTS))
         parts: dict[str, list[str]] = {}
         if language in translation.COMPOUNDING:
-            known = {*dictionaries.common_words(language, _KNOWN_PARTS), *map(str.lower, words)}
+            known = {*common, *map(str.lower, words)}
             parts = {word: translation.compound_parts(word, known) for word in words}
-        spelled = {word.lower(): word for word in reversed(words)}
+        spelled = {word.lower(): word for word in reversed(list(words))}
         parts = {
             word: [spelled.get(p, p.capitalize()) for p in own]
             for word, own in parts.items()
@@ -105,6 +115,7 @@ class Translator:
         best, cosines = translation.nearest(
             self._vectors(encoder, every),
             self._vectors(encoder, choices),
+            np.array([words.get(word, 0) for word in every]),
             np.array([*targets.values()]),
         )
         meaning = {word: choices[place] for word, place in zip(every, best.tolist(), strict=True)}
@@ -113,7 +124,11 @@ class Translator:
         return {
             word: " ".join(meaning[part] for part in parts[word])
             if word in parts and np.mean([fit[part] for part in parts[word]]) > fit[word]
-            else (meaning[word] if fit[word] > translation.LEAST_COSINE else word)
+            else (
+                meaning[word]
+                if fit[word] > translation.LEAST_COSINE or word.lower() in common
+                else word
+            )
             for word in words
         }
 

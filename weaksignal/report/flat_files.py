@@ -2,7 +2,7 @@
 
 import csv
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,16 +14,24 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _SHEET_ROWS = 1_048_575
 
 
-def write_tables(path: Path, tables: Mapping[str, Table]) -> list[Path]:
-    """A workbook holds all the tables. Otherwise several tables make several files."""
+def write_tables(path: Path, tables: Mapping[str, Table], sources: Collection[str]) -> list[Path]:
+    """A workbook holds all the tables. Otherwise several tables make several files.
+
+    None of the `sources` is overwritten.
+    """
     suffix = path.suffix.lower()
     if suffix not in (".csv", ".xlsx", ".jsonl"):
         raise SettingsError(f"Cannot write {path}. End its name with .csv, .xlsx or .jsonl.")
+    is_one_file = suffix == ".xlsx" or len(tables) == 1
+    paths = [path] if is_one_file else [path.with_stem(f"{path.stem}-{name}") for name in tables]
+    if taken := [own for own in paths if str(own.resolve()) in sources]:
+        raise SettingsError(
+            f"{taken[0]} is a source of this study, so it was left. Name another file."
+        )
     path.parent.mkdir(parents=True, exist_ok=True)
     if suffix == ".xlsx":
         _write_workbook(path, tables)
-        return [path]
-    paths = [path.with_stem(f"{path.stem}-{name}") if len(tables) > 1 else path for name in tables]
+        return paths
     for own, (columns, rows) in zip(paths, tables.values(), strict=True):
         if suffix == ".jsonl":
             with own.open("w", encoding="utf-8") as file:

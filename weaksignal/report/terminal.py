@@ -89,7 +89,7 @@ def print_patterns(run: Run, patterns: Sequence[Pattern]) -> None:
         "Class": ["dismissed" if p.is_dismissed else p.signal_class for p in patterns],
         ">Share": [f"{pattern.share:.1%}" for pattern in patterns],
         ">Docs": [str(len(pattern.documents)) for pattern in patterns],
-        "Trend": [pattern.status or "" for pattern in patterns],
+        "Trend": [pattern.trend_word for pattern in patterns],
         "Part of": [pattern.parent or "" for pattern in patterns],
         "Bears on": [", ".join(map(str, pattern.statements)) or "-" for pattern in patterns],
         "Terms": [(p.label and p.label.name) or ", ".join(p.terms[:5]) for p in patterns],
@@ -99,6 +99,8 @@ def print_patterns(run: Run, patterns: Sequence[Pattern]) -> None:
     columns = {header: cells for header, cells in columns.items() if any(cells)}
     if patterns:
         say(table(list(columns), zip(*columns.values(), strict=True)))
+    elif not run.patterns:
+        say("No pattern stands out beyond chance. More documents may show some.")
 
 
 def print_signal(pattern: Pattern, statements: Sequence[str]) -> None:
@@ -114,7 +116,7 @@ def print_signal(pattern: Pattern, statements: Sequence[str]) -> None:
         say(f"Part of the larger theme {pattern.parent}")
     if pattern.status:
         shares = ", ".join(f"{point.period} {point.share:.1%}" for point in pattern.history[-12:])
-        say(f"Trend: {pattern.status}, {growth_of(pattern)}: {shares}")
+        say(f"Trend: {pattern.trend_word}, {growth_of(pattern)}: {shares}")
     if pattern.label:
         print_label(pattern.label)
     if pattern.objection:

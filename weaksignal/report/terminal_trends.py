@@ -27,7 +27,7 @@ def print_trace(trace: Trace) -> None:
     signals = [signal for signal in trace.signals if not signal.is_dismissed]
     say(*trace.notes, "" if signals else "No themes.")
     rows = (
-        [own.id, own.status, _class_now(own), growth_of(own)]
+        [own.id, own.trend_word, _class_now(own), growth_of(own)]
         + [f"{point.share:.1%}{'?' * point.thin}" for point in own.history[-_PERIODS_SHOWN:]]
         + [own.name]
         for own in signals[:_SIGNALS_SHOWN]

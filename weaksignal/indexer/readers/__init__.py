@@ -73,7 +73,9 @@ def find_files(sources: Iterable[str]) -> list[Path]:
     for source in sources:
         path = Path(source).expanduser().resolve()
         if not path.exists():
-            raise SourceError(f"{source} does not exist. Check the path.")
+            raise SourceError(
+                f"{source} does not exist. Check the path; a URL begins with https://."
+            )
         files = set(_walk(path)) if path.is_dir() else {path}
         if not files:
             raise SourceError(f"The folder {source} is empty. Put {KINDS} files in it.")
