@@ -44,16 +44,17 @@ class Voices:
         )
 
 
-def language_objection(members: Integers, references: Sequence[Reference]) -> str | None:
-    """A pattern that is nearly a minority language's documents shows how they were translated."""
-    ((language, count),) = Counter(references[row].read_as for row in members.tolist()).most_common(
-        1
-    )
-    overall = sum(about.read_as == language for about in references)
-    if (
-        overall < len(references) / 2
-        and count > _ONE_LANGUAGE * len(members)
-        and count > overall / 3
-    ):
-        return f"A language, not a theme: {count} of the {overall} documents in {language}."
-    return None
+class Tongues:
+    def __init__(self, references: Sequence[Reference]) -> None:
+        self._languages = [about.read_as for about in references]
+        self._overall = Counter(self._languages)
+
+    def objection(self, members: Integers) -> str | None:
+        """A pattern that is nearly a minority language's documents only shows their translation."""
+        for language, count in Counter(self._languages[row] for row in members.tolist()).items():
+            overall = self._overall[language]
+            if overall < len(self._languages) / 2 and count > max(
+                _ONE_LANGUAGE * len(members), overall / 3
+            ):
+                return f"A language, not a theme: {count} of the {overall} documents in {language}."
+        return None

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from weaksignal.analysis import paper, stable
 from weaksignal.analysis.hypothesis import Statements
-from weaksignal.analysis.independence import Voices, language_objection
+from weaksignal.analysis.independence import Tongues, Voices
 from weaksignal.analysis.selection import Selection
 from weaksignal.analysis.themes import Findings, Theme
 from weaksignal.analysis.trends import emergence
@@ -32,11 +32,10 @@ def find_themes(
     found = find(selection.counts[:, columns], statements.within(columns), settings)
     themes = [replace(theme, terms=columns[theme.terms]) for theme in found.themes]
     voices = Voices(references) if settings.method == "stable" else None
+    tongues = Tongues(references)
     for place, theme in enumerate(themes):
         objection = voices.objection(theme.members) if voices else None
-        if len(theme.members) and (
-            objection := objection or language_objection(theme.members, references)
-        ):
+        if objection := objection or tongues.objection(theme.members):
             themes[place] = replace(theme, signal_class="noise", objection=objection)
     cuts = {"min_term_documents": fewest, "max_term_share": most, "terms": len(columns)}
     chosen = selection.chosen | found.chosen | cuts

@@ -13,7 +13,7 @@ from scipy.sparse import vstack
 from weaksignal import limits
 from weaksignal.analysis.definitions import Definition, features
 from weaksignal.analysis.hypothesis import Statements
-from weaksignal.analysis.independence import Voices, language_objection
+from weaksignal.analysis.independence import Tongues, Voices
 from weaksignal.analysis.keywords import rising_terms
 from weaksignal.analysis.methods import find_themes
 from weaksignal.analysis.selection import Selection, select
@@ -112,10 +112,11 @@ class Tracer:
             document_frequencies(counts),
             Voices(references),
         )
+        tongues = Tongues(references)
         known_from = self._settings.known_from * len(references)
         for start, end in zip(holders.indptr, holders.indptr[1:], strict=False):
             members = holders.indices[start:end]
-            if voices.objection(members) or language_objection(members, references):
+            if voices.objection(members) or tongues.objection(members):
                 continue
             own = counts[members]
             inside = document_frequencies(own)

@@ -18,9 +18,9 @@ _BLOCK = 2000
 _FEWEST_TO_CENTRE = 100
 _HUB_DISCOUNT = 0.5
 # A word that many documents use is the likelier translation.
-_FREQUENCY_BONUS = 0.05
+_FREQUENCY_BONUS = 0.03
 # A frequent word that became a rare one would mark its language, and so form a false theme.
-SHORTFALL_PENALTY = 0.1
+_SHORTFALL_PENALTY = 0.15
 # With no nearer word than this, an uncommon word is probably a name or a new term, and stays.
 LEAST_COSINE = 0.4
 
@@ -51,7 +51,7 @@ def nearest(
     def choose(rows: slice) -> Integers:
         shortfall = np.maximum(expected[rows, None] - actual, 0)
         return np.asarray(
-            (foreign[rows] @ targets.T + bias - SHORTFALL_PENALTY * shortfall).argmax(axis=1)
+            (foreign[rows] @ targets.T + bias - _SHORTFALL_PENALTY * shortfall).argmax(axis=1)
         )
 
     best = np.concatenate([choose(slice(at, at + _BLOCK)) for at in range(0, len(foreign), _BLOCK)])

@@ -1,6 +1,9 @@
 """The default method: patterns that persist across k, tested against chance, and ranked."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from weaksignal.analysis.hypothesis import Statements
 from weaksignal.analysis.stable import chance
@@ -9,7 +12,7 @@ from weaksignal.analysis.stable.candidates import IMPACT_CUT, Candidates, Sweep,
 from weaksignal.analysis.stable.nesting import Nesting
 from weaksignal.analysis.stable.ranking import merit
 from weaksignal.analysis.themes import TERMS, Findings, Theme, classify
-from weaksignal.analysis.weighting import binary, inverse_frequencies
+from weaksignal.analysis.weighting import binary
 from weaksignal.corpus import Floats, Integers, Mask, Matrix
 from weaksignal.records import CLASSES, SignalClass, SweepPoint
 from weaksignal.settings import Analysis
@@ -23,9 +26,11 @@ _SAME_IN_CLASS, _SAME = 0.15, 0.5
 
 
 def find(counts: Matrix, statements: Statements, settings: Analysis) -> Findings:
-    rng = np.random.default_rng(0)
-    found = propose(counts, RUNS, settings, rng)
-    strengths = chance.strengths(found, counts, settings, rng)
+    # The matrices are small, so two searches side by side beat one on two threads.
+    with threadpool_limits(1), ThreadPoolExecutor(1) as beside:
+        by_chance = beside.submit(chance.evidence_in_noise, counts, settings)
+        found = propose(counts, RUNS, settings, np.random.default_rng(0))
+        strengths = chance.evidence(found) / by_chance.result()
     confidences = chance.confidence(strengths)
     sizes = found.members.sum(axis=1).astype(int)
     classes: list[SignalClass] = [classify(n, counts.shape[0], settings, "faint") for n in sizes]
@@ -44,15 +49,19 @@ def find(counts: Matrix, statements: Statements, settings: Analysis) -> Findings
 
     members = found.members[rows]
     profiles = term_profiles(members, found.weights)
-    relatedness = profiles @ unit(statements.terms * inverse_frequencies(counts)).T
+    telling = [
+        np.argsort(-own, kind="stable")[: min(TERMS, np.count_nonzero(own))] for own in profiles
+    ]
+    relatedness = np.array([statements.closeness(own) for own in telling]).reshape(
+        len(rows), len(statements)
+    )
     related_cut = settings.related_cut or RELATED_CUT
     is_related = np.asarray((relatedness >= related_cut).any(axis=1))
     parents = nesting.parents(np.searchsorted(confident, rows))
     themes = []
     for place, (row, parent) in enumerate(zip(rows, parents, strict=True)):
         own = np.argsort(-found.impacts[row], kind="stable")[: sizes[row]]
-        terms = np.argsort(-profiles[place], kind="stable")[:TERMS]
-        terms = terms[profiles[place, terms] > 0]
+        terms = telling[place]
         theme = Theme(
             key=place,
             signal_class=classes[row],

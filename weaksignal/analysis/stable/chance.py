@@ -14,10 +14,9 @@ _SHUFFLED_DOCUMENTS, _SHUFFLED_RUNS = 2000, 10
 _TERMS_IGNORED = 5
 
 
-def strengths(
-    found: Candidates, counts: Matrix, settings: Analysis, rng: np.random.Generator
-) -> Floats:
-    """Each candidate's evidence, as a multiple of the most that shuffled terms give."""
+def evidence_in_noise(counts: Matrix, settings: Analysis) -> float:
+    """The most that the same search finds once the terms are dealt out at random."""
+    rng = np.random.default_rng(1)
     counts = counts[rng.permutation(counts.shape[0])[:_SHUFFLED_DOCUMENTS]]
     best = 0.05
     for _ in range(np.clip(1000 // counts.shape[0], 1, 4)):  # small collections vary more
@@ -25,8 +24,8 @@ def strengths(
         cells = (counts.data[order], counts.indices[order], counts.indptr.copy())
         dealt = Matrix(cells, shape=counts.shape)
         dealt.sum_duplicates()
-        best = _evidence(propose(dealt, _SHUFFLED_RUNS, settings, rng)).max(initial=best)
-    return _evidence(found) / best
+        best = evidence(propose(dealt, _SHUFFLED_RUNS, settings, rng)).max(initial=best)
+    return best
 
 
 def confidence(strength: Floats) -> Floats:
@@ -37,7 +36,7 @@ def confidence(strength: Floats) -> Floats:
     return np.asarray(0.99 ** ((1.5 / np.maximum(strength, 0.1)) ** 9))
 
 
-def _evidence(found: Candidates) -> Floats:
+def evidence(found: Candidates) -> Floats:
     """Nats by which the members' terms are over-represented, per nat needed to name the members."""
     present = binary(found.weights)
     frequency = present.sum(axis=0)
