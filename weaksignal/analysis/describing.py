@@ -68,8 +68,8 @@ class Describer:
                     theme.members.tolist(), theme.impacts.tolist(), sentences.tolist(), strict=True
                 )
             ]
-            sources = [assignment.document.source for assignment in own]
-            shown = evidence.varied(self._corpus, sentences, scores * theme.impacts, sources)
+            references = [assignment.document for assignment in own]
+            shown = evidence.varied(self._corpus, sentences, scores * theme.impacts, references)
             for place in shown:
                 marks = evidence.marks(self._corpus, sentences[place], set(theme.terms.tolist()))
                 own[place] = own[place].model_copy(update={"marks": marks})

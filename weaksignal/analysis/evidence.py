@@ -1,12 +1,14 @@
 """The sentences that show best why documents belong to a theme."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Set
+from functools import cache
 
 import numpy as np
 
 from weaksignal.analysis.weighting import binary
 from weaksignal.corpus import Corpus, Floats, Integers, Mask
-from weaksignal.documents import Document
+from weaksignal.documents import Document, Reference
 from weaksignal.errors import StoreError
 
 SHOWN = 5
@@ -14,6 +16,7 @@ SHOWN = 5
 _READABLE_TERMS = 12
 _SAME_WORDING = 0.5
 _CANDIDATES = 100
+_FAIR_PART = 0.15
 
 
 def best_sentences(
@@ -38,27 +41,37 @@ def best_sentences(
 
 
 def varied(
-    corpus: Corpus, sentences: Integers, scores: Floats, sources: Sequence[str | None]
+    corpus: Corpus, sentences: Integers, scores: Floats, references: Sequence[Reference]
 ) -> list[int]:
-    """Places in `sentences` of the best that differ in wording and, if possible, in source."""
-    candidates = np.argsort(-scores, kind="stable")[:_CANDIDATES].tolist()
+    """Places in `sentences` of the best that differ in wording and, if possible, in source.
+
+    Each language that holds a fair part of the documents gets one.
+    """
+    order = np.argsort(-scores, kind="stable").tolist()
     counts = corpus.words.sentence_counts
-    terms = {
-        place: set(counts.indices[counts.indptr[row] : counts.indptr[row + 1]].tolist())
-        for place, row in zip(candidates, sentences[candidates].tolist(), strict=True)
-    }
+
+    @cache
+    def terms(place: int) -> set[int]:
+        row = sentences[place]
+        return set(counts.indices[counts.indptr[row] : counts.indptr[row + 1]].tolist())
 
     def repeats(place: int, other: int, *, by_source: bool) -> bool:
-        shorter = min(len(terms[place]), len(terms[other]))
-        if len(terms[place] & terms[other]) >= _SAME_WORDING * shorter:
+        shorter = min(len(terms(place)), len(terms(other)))
+        if len(terms(place) & terms(other)) >= _SAME_WORDING * shorter:
             return True
-        return by_source and sources[place] is not None and sources[place] == sources[other]
+        source = references[place].source
+        return by_source and source is not None and source == references[other].source
 
-    chosen: list[int] = []
+    languages = Counter(about.read_as for about in references)
+    best = {references[place].read_as: place for place in reversed(order)}
+    chosen = [
+        best[own] for own, count in languages.most_common(SHOWN) if count >= _FAIR_PART * len(order)
+    ]
     for by_source in (True, False):
-        for place in candidates:
-            is_new = not any(repeats(place, other, by_source=by_source) for other in chosen)
-            if is_new and len(chosen) < SHOWN:
+        for place in order[:_CANDIDATES]:
+            if len(chosen) < SHOWN and not any(
+                repeats(place, other, by_source=by_source) for other in chosen
+            ):
                 chosen.append(place)
     return chosen
 

@@ -10,7 +10,7 @@ from weaksignal.records import SweepPoint
 from weaksignal.settings import Analysis
 
 IMPACT_CUT = 0.4
-# docs/method.md gives the measurements behind these four.
+# docs/method.md gives the reasons for these.
 SENTENCE_CUT = 0.03
 RELATED_CUT = 0.08
 K_MIN, K_MAX = 2, 50

@@ -131,6 +131,8 @@ def _translated(
         f"{count:,} in {own}" for own, count in sizes.most_common() if own != target
     )
     note = f"Translated into {target}, term by term: {foreign}."
+    if translator.name.startswith("static"):
+        note += " This is rough: check `weaksignal glossary`, or install the translate extra."
     return Material(translated, target, notes=[note], versions={"translator": translator.name})
 
 

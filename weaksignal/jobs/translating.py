@@ -103,7 +103,9 @@ class Translator:
         parts: dict[str, list[str]] = {}
         if language in translation.COMPOUNDING:
             known = {*common, *map(str.lower, words)}
-            parts = {word: translation.compound_parts(word, known) for word in words}
+            # A common compound has a meaning of its own: Sauerstoff is not sour stuff.
+            rare = (word for word in words if word.casefold() not in common)
+            parts = {word: translation.compound_parts(word, known) for word in rare}
         spelled = {word.lower(): word for word in reversed(list(words))}
         parts = {
             word: [spelled.get(p, p.capitalize()) for p in own]
@@ -112,21 +114,22 @@ class Translator:
         }
         every = list(dict.fromkeys([*words, *(part for own in parts.values() for part in own)]))
         choices = list(targets)
+        expected = np.array([words.get(word, 0) for word in every])
         best, cosines = translation.nearest(
-            self._vectors(encoder, every),
-            self._vectors(encoder, choices),
-            np.array([words.get(word, 0) for word in every]),
-            np.array([*targets.values()]),
+            translation.Side(every, self._vectors(encoder, every), expected),
+            translation.Side(
+                choices, self._vectors(encoder, choices), np.array([*targets.values()])
+            ),
         )
         meaning = {word: choices[place] for word, place in zip(every, best.tolist(), strict=True)}
         fit = dict(zip(every, cosines.tolist(), strict=True))
-        # Sauerstoff is not sour stuff: a compound is split only if its parts translate better.
+        # A compound is split only if its parts translate better.
         return {
             word: " ".join(meaning[part] for part in parts[word])
             if word in parts and np.mean([fit[part] for part in parts[word]]) > fit[word]
             else (
                 meaning[word]
-                if fit[word] > translation.LEAST_COSINE or word.lower() in common
+                if fit[word] > translation.LEAST_COSINE or word.casefold() in common
                 else word
             )
             for word in words

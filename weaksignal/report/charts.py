@@ -17,6 +17,7 @@ _STATUS_COLOURS = {
     "new": RISING,
     "growing": "#d99114",
     "steady": ACCENT,
+    "unclear": "#9dbbe8",
     "fading": MUTED,
     "gone": "#c3c9d3",
 }
@@ -64,7 +65,7 @@ def signal_map(patterns: Sequence[Pattern], weak_band: tuple[float, float], widt
             50 + 19 * len(rows),
         )
     points = [
-        {"x": max(p.share, 0.001), "y": p.growth.ratio, "status": p.status, "id": p.id}
+        {"x": max(p.share, 0.001), "y": p.growth.ratio, "status": p.trend_word, "id": p.id}
         | {"label": f"{p.id} {p.name.split(',')[0]}" if width > 500 else p.id}
         for p in patterns
         if p.growth
@@ -112,7 +113,7 @@ def trend(pattern: Pattern) -> Markup:
         },
         "opacity": {"condition": {"test": "datum.thin", "value": 0.3}, "value": 1},
     }
-    mark = {"type": "bar", "color": _STATUS_COLOURS[pattern.status or "steady"]}
+    mark = {"type": "bar", "color": _STATUS_COLOURS[pattern.trend_word]}
     return _svg({"data": {"values": rows}, "mark": mark, "encoding": encoding}, 300, 120)
 
 
