@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -143,10 +144,14 @@ def test_a_newer_store_is_refused(cli, source):
 
 
 def test_ctrl_c_leaves_the_store_usable(cli, tmp_path):
-    records = [r | {"id": f"{r['id']}-{n}"} for r in collection(1000) for n in range(30)]
+    records = [r | {"id": f"{r['id']}-{n}"} for r in collection(1000) for n in range(12)]
     source = write_lines(tmp_path / "many.jsonl", records)
     command = [sys.executable, "-m", "weaksignal", "index", source]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    # A background job inherits an ignored SIGINT.
+    as_in_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, preexec_fn=as_in_terminal
+    ) as process:
         while process.poll() is None and not Path("study.db-wal").exists():
             time.sleep(0.01)
         process.send_signal(signal.SIGINT)

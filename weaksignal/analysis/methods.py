@@ -15,7 +15,7 @@ from weaksignal.records import CLASSES
 from weaksignal.settings import Analysis
 
 # The fewest documents that a term needs, and the largest share of them that it may have.
-_ZIPF_CUTS = {"paper": (3, 0.5), "stable": (2, 1.0)}
+_ZIPF_CUTS = {"paper": (2, 0.9), "stable": (2, 1.0)}
 
 
 def find_themes(

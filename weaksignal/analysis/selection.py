@@ -66,7 +66,7 @@ def select(
         kept[kept], chosen, notes = _relevant(corpus, kept, statements, settings)
         leave_out_emptied(OFF_TOPIC)
     rows = np.flatnonzero(alive)
-    counts = _counts(corpus, alive, kept, titles_twice=settings.method == "stable")
+    counts = _counts(corpus, alive, kept)
     return Selection(rows, counts[rows], kept, reprints, left_out, chosen, notes)
 
 
@@ -103,12 +103,12 @@ def _relevant(
     return np.ones(counts.shape[0], bool), {}, [note]
 
 
-def _counts(corpus: Corpus, alive: Mask, kept: Mask, *, titles_twice: bool) -> Matrix:
-    """From the document vectors, so that few sentence vectors need to be fetched."""
+def _counts(corpus: Corpus, alive: Mask, kept: Mask) -> Matrix:
+    """With titles twice. From the document vectors, so that few sentence vectors are fetched."""
     sentences = corpus.sentences
     dropped = alive[sentences.document] & ~kept
     has_title = np.array([bool(entry.reference.title) for entry in corpus.entries], bool)
-    titles = kept & (sentences.paragraph == 0) & has_title[sentences.document] & titles_twice
+    titles = kept & (sentences.paragraph == 0) & has_title[sentences.document]
     vectors = corpus.sentence_counts(dropped | titles)
     counts = corpus.counts - sentences.by_document(vectors, dropped)
     counts = counts + sentences.by_document(vectors, titles)
