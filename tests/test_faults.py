@@ -208,15 +208,15 @@ def test_three_nodes_two_writers_and_a_node_killed_twice(tmp_path):
 def check_stored_study(study):
     """What fixtures/record.py stored."""
     run = weaksignal.latest_run(study)
-    assert (run.documents, len(weaksignal.list_runs(study))) == (120, 1)
+    assert (run.documents, len(weaksignal.list_runs(study))) == (121, 1)
     signal = weaksignal.show(study, "s1")
     assert (signal.name, len(signal.history), bool(signal.ideas)) == ("Kept", 2, True)
     assert [row.document.id for row in weaksignal.list_assignments(study, "s1")] == signal.documents
     assert weaksignal.search(study, signal.terms[0], signal="s1")
     assert [skip.reason for skip in weaksignal.list_skipped(study)] == ["broken JSON"]
     assert weaksignal.write_report(study).exists()
-    assert weaksignal.reindex(study).documents == 120
-    assert weaksignal.analyze(study).documents == 120
+    assert weaksignal.reindex(study).documents == 121
+    assert weaksignal.analyze(study).documents == 121
 
 
 FIXTURES = Path(__file__).parent / "fixtures"

@@ -60,6 +60,7 @@ def test_every_panel_gets_data_from_a_real_server(cluster_study, server):
     study = demo.model_copy(update={"store": cluster_study.store, "cluster": cluster_study.cluster})
     weaksignal.scan(study)
     weaksignal.ideas(study)
+    weaksignal.label(study, "s1", note="A note.", verdicts={1: "supports"})
     for saved in objects_of(study)[:-1]:
         attributes = saved["attributes"]
         alias = saved["references"][0]["id"] if saved["references"] else attributes["title"]

@@ -132,7 +132,7 @@ def test_a_study_with_no_text_in_the_language_of_its_hypothesis(model):
         "hypothesis": "Music will matter to the hospital and the market.",
     }
     music = music_of(scan(bilingual(german_share=1), **settings))
-    assert "music" in [term.lower() for term in music.terms] or music.related
+    assert len(set(music.terms) & set(WORDS.values())) >= 7
 
 
 def test_evidence_is_glossed_and_profiles_mark_what_is_beyond_chance(libretranslate, cli):

@@ -29,7 +29,7 @@ _SHORTFALL_PENALTY = 0.15
 # In logs. A theme may really be commoner in one language, so the penalty is lenient and capped.
 _SLACK, _MOST_SHORTFALL = 0.7, 2.0
 # Technical terms are often spelled alike, and the model knows few of them.
-_COGNATE_BONUS = 0.5
+_COGNATE_BONUS, _SHORTEST_COGNATE = 0.5, 6
 _TRIGRAMS, _ALIKE = 2**18, bytes.maketrans(b"kzyjw", b"cciiv")
 # With no nearer word than this, an uncommon word is probably a name or a new term, and stays.
 LEAST_COSINE = 0.4
@@ -55,6 +55,8 @@ def nearest(foreign: Side, targets: Side) -> tuple[Integers, Floats]:
     probes = others @ own[:_PROBES].T
     count = min(_NEIGHBOURS, probes.shape[1])
     hubness = np.partition(probes, -count, axis=1)[:, -count:].mean(axis=1)
+    # Among few words, being near to many of them just means being their translation.
+    hubness *= probes.shape[1] / _PROBES
     expected, actual = (np.log1p(side.documents).astype(np.float32) for side in (foreign, targets))
     bias = _FREQUENCY_BONUS * actual - _HUB_DISCOUNT * hubness
     letters, target_letters = _trigrams(foreign.words), _trigrams(targets.words).T.tocsr()
@@ -78,7 +80,8 @@ def _trigrams(words: Sequence[str]) -> Matrix:
     for word in words:
         plain = unicodedata.normalize("NFD", word.lower()).encode("ascii", "ignore")
         plain = b"^" + plain.replace(b"ph", b"f").replace(b"th", b"t").translate(_ALIKE)
-        rows.append({crc32(plain[at : at + 3]) % _TRIGRAMS for at in range(len(plain) - 2)})
+        starts = range(len(plain) - 2 if len(word) >= _SHORTEST_COGNATE else 0)
+        rows.append({crc32(plain[at : at + 3]) % _TRIGRAMS for at in starts})
     columns = np.array([column for row in rows for column in row], np.int32)
     cells = (np.ones(len(columns), np.float32), columns, np.cumsum([0, *map(len, rows)]))
     return unit_rows(Matrix(cells, shape=(len(words), _TRIGRAMS)))

@@ -18,6 +18,9 @@ from weaksignal.settings import Translation
 
 _WEIGHTS, _TOKENIZER, _CONFIG = "model.safetensors", "tokenizer.json", "config.json"
 
+# A word's later pieces are often endings, which say little of its meaning.
+_LATER_PIECE = 0.5
+
 
 class Encoder(Protocol):
     name: str
@@ -103,7 +106,9 @@ class StaticEncoder(_Model):
                 for at in starts
             ]
         bounds = np.cumsum([0, *map(len, tokens)])
-        picker = Matrix((np.ones(len(places), np.float32), places, bounds), (len(words), len(used)))
+        weights_of_pieces = np.full(len(places), _LATER_PIECE, np.float32)
+        weights_of_pieces[bounds[:-1][np.diff(bounds) > 0]] = 1
+        picker = Matrix((weights_of_pieces, places, bounds), (len(words), len(used)))
         return np.asarray(picker @ np.concatenate(rows))
 
 
