@@ -66,7 +66,8 @@ def find(counts: Matrix, statements: Statements, settings: Analysis) -> Findings
     for dimension, impacts in enumerate(document_impacts(coordinates, best.k).T):
         members = np.argsort(-impacts, kind="stable")[: (impacts >= impact_cut).sum()]
         # A dimension also weighs terms that its documents hardly use. Those are not shown.
-        weights = term_impacts[:, dimension] * document_frequencies(counts[members]) ** 0.5
+        use = document_frequencies(counts[members]) ** 0.5 if len(members) else 1
+        weights = term_impacts[:, dimension] * use
         terms = np.argsort(-weights, kind="stable")[: min((weights > 0).sum(), TERMS)]
         theme = Theme(
             key=dimension,
