@@ -34,7 +34,8 @@ def weak_signals_at(k, counts, statements, related_cut):
     signals = []
     for dimension in range(k):
         column = coordinates[:, dimension]
-        sign = 1 if ((column - column.mean()) ** 3).sum() >= 0 else -1
+        leaning = ((column - column.mean()) ** 3).sum() if dimension else column.sum()
+        sign = 1 if leaning >= 0 else -1
         members = {
             j
             for j, row in enumerate(coordinates)

@@ -31,6 +31,7 @@ def decompose(weights: Matrix, dimensions: int) -> tuple[Floats, Floats]:
     real = svd.singular_values_ > 1e-6
     # A dimension's sign is arbitrary. Its long tail is the theme, so that side is made positive.
     skew = ((coordinates - coordinates.mean(axis=0)) ** 3).sum(axis=0)
+    skew[0] = coordinates[:, 0].sum()  # the first is what all documents share, and has one side
     signs = np.where(skew < 0, -1, 1)
     terms = svd.components_.T * signs
     return (coordinates * signs)[:, real], (terms / np.maximum(terms.max(axis=0), 1e-12))[:, real]
