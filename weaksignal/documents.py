@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from weaksignal.settings import is_url
+
 _GENERIC_ENDINGS = {"ai", "cc", "co", "fm", "gg", "io", "ly", "me", "sh", "so", "to", "tv", "ws"}
 _COUNTRIES = {"uk": "GB", "gov": "US", "edu": "US", "mil": "US"}
 
@@ -34,9 +36,7 @@ class Reference:
     @property
     def link(self) -> str | None:
         """The URL, if it is safe to offer as a link."""
-        return (
-            self.url if self.url and self.url.lower().startswith(("http://", "https://")) else None
-        )
+        return self.url if self.url and is_url(self.url) else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -34,6 +34,9 @@ Location = Annotated[
 ]
 
 
+THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+
+
 def is_url(location: str) -> bool:
     return location.lower().startswith(("http://", "https://"))
 

@@ -8,7 +8,7 @@ import httpx
 
 from weaksignal.errors import SettingsError
 from weaksignal.indexer.translators import NoTranslator
-from weaksignal.settings import Translation, secret
+from weaksignal.settings import THIS_MACHINE, Translation, secret
 
 # DeepL's limit for one request.
 WORDS_A_REQUEST = 50
@@ -54,7 +54,7 @@ def _libretranslate(words: list[str], source: str, target: str, settings: Transl
 def _post(url: str, body: Any, headers: dict[str, str]) -> Any:
     for attempt in range(_ATTEMPTS):
         try:
-            is_local = httpx.URL(url).host in ("localhost", "127.0.0.1", "::1")
+            is_local = httpx.URL(url).host in THIS_MACHINE
             reply = httpx.post(url, json=body, headers=headers, timeout=120, trust_env=not is_local)
         except httpx.HTTPError as error:
             raise NoTranslator(f"{url} cannot be reached ({type(error).__name__})") from None

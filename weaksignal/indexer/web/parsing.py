@@ -16,7 +16,7 @@ from weaksignal.indexer.readers.dates import parse_date
 from weaksignal.indexer.readers.decoding import Unreadable, read_bytes
 from weaksignal.indexer.readers.fields import Fields
 from weaksignal.indexer.urls import clean_url, joined_url
-from weaksignal.settings import Input
+from weaksignal.settings import Input, is_url
 
 _FIRST_ELEMENT = re.compile(rb"<(?:\w+:)?([A-Za-z]\w*)")
 _SITEMAP_BYTES = 50 * limits.MEGABYTE  # the sitemap protocol's own limit
@@ -62,9 +62,7 @@ def _page_links(url: str, hrefs: list[str]) -> list[Link]:
     base = joined_url(url, hrefs[0]) or url
     addresses = dict.fromkeys(joined_url(base, href) for href in dict.fromkeys(hrefs[1:]))
     return [
-        Link(address)
-        for address in addresses
-        if address.startswith(("http://", "https://")) and not _NOT_PAGES.search(address)
+        Link(address) for address in addresses if is_url(address) and not _NOT_PAGES.search(address)
     ]
 
 

@@ -8,10 +8,9 @@ from urllib.parse import urlsplit
 import certifi
 
 from weaksignal.errors import SettingsError
-from weaksignal.settings import Cluster, secret
+from weaksignal.settings import THIS_MACHINE, Cluster, secret
 
 CREDENTIALS = "WEAKSIGNAL_API_KEY, or WEAKSIGNAL_USERNAME and WEAKSIGNAL_PASSWORD"
-_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 
 def authorization() -> dict[str, str]:
@@ -34,7 +33,7 @@ def checked_url(url: str, settings: Cluster) -> str:
         host.encode("idna")[0]
     except (ValueError, LookupError):
         raise SettingsError("An address is not valid. Write it as https://host:9200.") from None
-    is_exposed = parts.scheme == "http" and host not in _THIS_MACHINE
+    is_exposed = parts.scheme == "http" and host not in THIS_MACHINE
     if is_exposed and authorization() and not settings.allow_http:
         raise SettingsError(
             f"Credentials would go to {host} unencrypted. Use https, or set cluster.allow_http."
