@@ -145,6 +145,24 @@ def test_the_engine_finds_the_same_terms_as_python(study, source):
         assert store.stems(words_of(text), "en") == Analyzer("en").stems(words_of(text))
 
 
+def test_both_stores_find_the_same_signals_though_their_stemmers_differ(study, records, tmp_path):
+    pairs = [
+        "international internal",
+        "universities universe",
+        "organic organ",
+        "geologists geology",
+    ]
+    for number, record in enumerate(records):
+        record["text"] += f" Said of {pairs[number % 4]} and {record['text'].split()[0]}."
+    source = write_lines(tmp_path / "stems.jsonl", records)
+    here, there = (weaksignal.scan(s, source).run for s in (Study(store="own.db"), study))
+    assert here.of_class("weak")
+    assert [p.documents for p in there.patterns] == [p.documents for p in here.patterns]
+    words = " ".join(pairs).split()
+    with open_store(study) as store:
+        assert store.stems(words, "en") == Analyzer("en").stems(words)
+
+
 def test_a_busy_cluster_is_waited_for(study, source):
     forward, seen, lock = as_elasticsearch(study.store), set(), threading.Lock()
 

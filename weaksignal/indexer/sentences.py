@@ -1,8 +1,9 @@
 """Split paragraphs into sentences, in time linear in the text."""
 
 import re
+from importlib.resources import files
 
-from sentence_splitter import SentenceSplitter, SentenceSplitterException
+from sentence_splitter import SentenceSplitter
 
 from weaksignal import limits
 from weaksignal.indexer import cleaning
@@ -22,10 +23,10 @@ class Splitter:
     """
 
     def __init__(self, language: str) -> None:
-        try:
-            self._library = SentenceSplitter(language)
-        except SentenceSplitterException:
-            self._library = SentenceSplitter("en")
+        lists = files("sentence_splitter") / "non_breaking_prefixes"
+        known = language if (lists / f"{language}.txt").is_file() else "en"
+        self._library = SentenceSplitter(known)
+        self._listed = set(re.findall(r"\w+", (lists / f"{known}.txt").read_text("utf-8")))
         self._decisions: dict[tuple[str, str], bool] = {}
 
     def split(self, paragraph: str) -> list[str]:
@@ -42,6 +43,9 @@ class Splitter:
         return [piece for sentence in sentences if sentence for piece in _cut(sentence)]
 
     def _ends_sentence(self, word: str, opening: str) -> bool:
+        # The library treats all plain words alike, but for those in its list of abbreviations.
+        if word[:-1].isalpha() and word[:-1] not in self._listed:
+            word = "ordinary" + word[-1]
         letter = opening[-1]
         kind = "A" if letter.isupper() else "a" if letter.islower() else letter
         key = (word, opening[:-1] + kind)

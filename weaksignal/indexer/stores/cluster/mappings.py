@@ -1,10 +1,11 @@
 """The analyzers and strict mappings of a study's indices."""
 
 from collections.abc import Mapping
+from importlib.resources import files
 from typing import Any
 
 from weaksignal import limits, tables
-from weaksignal.indexer.analyzers import SHORTEST_TERM, TOKEN_PATTERN, stop_words
+from weaksignal.indexer.analyzers import SHORTEST_TERM, TOKEN_PATTERN, Analyzer, stop_words
 
 # The stemmers that every stock server has. Other languages, Polish among them, are stemmed in
 # Python into STEMS, which the server only splits at spaces.
@@ -43,12 +44,13 @@ def field_of(language: str) -> str:
 def analysis() -> dict[str, Any]:
     pattern = {"pattern": TOKEN_PATTERN, "group": 1, "flags": "UNICODE_CHAR_CLASS"}
     length = {"type": "length", "min": SHORTEST_TERM, "max": limits.WORD_CHARACTERS}
-    filters: dict[str, Any] = {"term_length": length}
+    filters: dict[str, Any] = {"term_length": length, "restem": _newer_english_stems()}
     analyzers = {}
     for language, stemmer in STEMMERS.items():
         filters[f"stop_{language}"] = {"type": "stop", "stopwords": sorted(stop_words(language))}
         filters[f"stem_{language}"] = stemmer
-        chain = ["lowercase", "term_length", f"stop_{language}", f"stem_{language}"]
+        overrides = ["restem"] if language == "en" else []
+        chain = ["lowercase", "term_length", f"stop_{language}", *overrides, f"stem_{language}"]
         analyzers[language] = {"tokenizer": "words", "filter": chain}
     return {
         "tokenizer": {"words": {"type": "pattern"} | pattern},
@@ -78,6 +80,14 @@ def mapping(kind: str) -> dict[str, Any]:
         return _strict({"group": _KEYWORD, "name": _UNSEARCHED, "value": _UNSEARCHED})
     columns = TAGGED if kind == "tagged" else tables.COLUMNS[kind]
     return _strict({name: _TYPES[column] for name, column in columns.items()})
+
+
+def _newer_english_stems() -> dict[str, Any]:
+    """Lucene's Snowball is older than PyStemmer's, and takes "international" for "internal"."""
+    listed = (files(__package__) / "restemmed.txt").read_text("utf-8").split()
+    words = [*listed, *(f"{word}s" for word in listed if not word.endswith("s"))]
+    stems = zip(words, Analyzer("en").stems(words), strict=True)
+    return {"type": "stemmer_override", "rules": [f"{word} => {stem}" for word, stem in stems]}
 
 
 def _analysed(**options: str | bool) -> dict[str, Any]:

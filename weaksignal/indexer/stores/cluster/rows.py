@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from typing import Any
 
+from pydantic_core import to_json
+
 from weaksignal import limits
 from weaksignal.batches import batched, in_parallel
 from weaksignal.errors import StoreError
@@ -15,7 +17,6 @@ from weaksignal.indexer.stores.cluster.connection import BUSY, Connection, Refus
 Change = tuple[str, Mapping[str, Any] | None]
 
 _BULK_BYTES = limits.MEGABYTE
-_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
 
 
 def key_of(name: str) -> str:
@@ -33,7 +34,7 @@ class Rows:
         def encoded(key: str, row: Mapping[str, Any] | None) -> bytes:
             if row is None:
                 return f'{{"delete":{{"_id":"{key}"}}}}\n'.encode()
-            return f'{{"index":{{"_id":"{key}"}}}}\n{_to_json(row)}\n'.encode()
+            return b'{"index":{"_id":"%b"}}\n%b\n' % (key.encode(), to_json(row))
 
         items = (encoded(*change) for change in changes)
         deque(in_parallel(self._bulk, batched(items, _BULK_BYTES, len)), maxlen=0)
