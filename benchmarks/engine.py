@@ -1,48 +1,82 @@
 """How fast a cluster takes sentences in and gives term vectors back.
 
-python benchmarks/engine.py DOCUMENTS.jsonl URL
+    python benchmarks/engine.py DOCUMENTS.jsonl URL
+
+Beside it stands the server's own pace: bare sentences, encoded beforehand, into one index with the
+stock English analyzer and stored term vectors. Run it twice, so that the server has warmed up.
 """
 
 import argparse
 import json
 import secrets
 import time
+from collections.abc import Callable
+from contextlib import closing
 
 import weaksignal
-from weaksignal.batches import batched
+from weaksignal.batches import batched, in_parallel
 from weaksignal.indexer.stores import open_store
+from weaksignal.indexer.stores.cluster.connection import Connection
 from weaksignal.indexer.stores.cluster.vectors import pull_documents
+
+
+def seconds(job: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    job()
+    return time.perf_counter() - start
+
+
+def new_study(url: str) -> weaksignal.Study:
+    return weaksignal.Study(store=url, cluster={"study": f"b{secrets.token_hex(4)}"})
+
+
+def store_only(study: weaksignal.Study, documents: list) -> None:
+    with open_store(study, create=True) as store:
+        for batch in batched(documents, 2000):
+            store.add(batch)
+
+
+def bare_bulk_seconds(study: weaksignal.Study, documents: list) -> float:
+    lines = (
+        f"{json.dumps({'index': {'_id': f'{number}.{position}'}})}\n{json.dumps({'text': text})}\n"
+        for number, document in enumerate(documents)
+        for position, text in enumerate(document.sentences)
+    )
+    bodies = ["".join(batch).encode() for batch in batched(lines, 4000)]
+    field = {"type": "text", "analyzer": "english", "term_vector": "yes"}
+    index = f"/weaksignal-{study.cluster.study}-bare"
+    with closing(Connection(study.store, study.cluster)) as server:
+
+        def send(body: bytes) -> bool:
+            return server.call("POST", f"{index}/_bulk", body, filter_path="errors")["errors"]
+
+        def send_all() -> None:
+            assert not any(in_parallel(send, bodies))
+            server.call("POST", f"{index}/_refresh")
+
+        server.call("PUT", index, {"mappings": {"properties": {"text": field}}})
+        return seconds(send_all)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("documents")
-    parser.add_argument("url", help="a scratch cluster: the study is left on it")
+    parser.add_argument("url", help="a scratch cluster: the studies are left on it")
     arguments = parser.parse_args()
-    study = weaksignal.Study(store=arguments.url, cluster={"study": f"b{secrets.token_hex(4)}"})
-
-    start = time.perf_counter()
-    weaksignal.index(study, arguments.documents)
-    indexing = time.perf_counter() - start
+    study = new_study(arguments.url)
+    indexing = seconds(lambda: weaksignal.index(study, arguments.documents))
     with open_store(study) as store, store.corpus() as corpus:
         prepared = list(store.documents(corpus.ids(range(len(corpus.entries)))))
-        start = time.perf_counter()
-        pull_documents(store, corpus.entries)
-        by_document = time.perf_counter() - start
-        corpus.sentence_counts(corpus.sentences.document >= 0)
-        by_sentence = time.perf_counter() - start - by_document
-    second = weaksignal.Study(store=study.store, cluster={"study": f"{study.cluster.study}_2"})
-    start = time.perf_counter()
-    with open_store(second, create=True) as store:
-        for batch in batched(prepared, 2000):
-            store.add(batch)
-    storing = time.perf_counter() - start
+        by_document = seconds(lambda: pull_documents(store, corpus.entries))
+        by_sentence = seconds(lambda: corpus.sentence_counts(corpus.sentences.document >= 0))
+    storing = seconds(lambda: store_only(new_study(arguments.url), prepared))
     documents, sentences = len(corpus.entries), len(corpus.sentences.document)
     figures = {
         "documents": documents,
         "sentences": sentences,
         "sentences indexed a second": sentences / indexing,
         "the same, once read and split": sentences / storing,
+        "the server's own pace": sentences / bare_bulk_seconds(study, prepared),
         "document vectors a second": documents / by_document,
         "sentence vectors a second": sentences / by_sentence,
     }

@@ -10,7 +10,7 @@ from weaksignal.documents import Document, RawDocument, Skip
 from weaksignal.indexer import cleaning
 from weaksignal.indexer.languages import Detector
 from weaksignal.indexer.sentences import Splitter
-from weaksignal.indexer.speakers import Speakers
+from weaksignal.indexer.speakers import site_of, source_of
 
 
 def digest(raw: RawDocument) -> str:
@@ -30,7 +30,6 @@ class Preparer:
         self._language = language
         self._detector = Detector(language)
         self._splitters: dict[str, Splitter] = {}
-        self._speakers = Speakers()
 
     def __call__(self, raw: RawDocument) -> Document | Skip:
         paragraphs = cleaning.paragraphs(raw.text)
@@ -44,14 +43,14 @@ class Preparer:
         sample = " ".join([title or "", *paragraphs[:200]])
         language = self._detector.language(sample, raw.reference.language)
         read_as = language or self._language
-        site = self._speakers.site(raw.reference.url)
+        site = site_of(raw.reference.url)
         reference = replace(
             raw.reference,
             title=title,
             language=language,
             read_as=read_as,
             site=site,
-            source=self._speakers.source(raw.reference, site),
+            source=source_of(raw.reference, site),
             collected=raw.reference.collected or today(),
         )
         return Document(reference, self.split(paragraphs, read_as), digest(raw))

@@ -8,8 +8,10 @@ from sentence_splitter import SentenceSplitter
 from weaksignal import limits
 from weaksignal.indexer import cleaning
 
-# A stop with any closing marks, a space, and the next word up to its first letter or digit.
-_GAP = re.compile(r"""[.?!](?: ?['")\]»”›]{1,4})?(?= ([^\w\s]{0,4} ?\w))|[。！？।]""")
+# A stop that needs no space; or a stop, any closing marks, a space, and the next word up to its
+# first letter or digit. One leading set of characters makes the search quick.
+_GAP = re.compile(r"""[.?!。！？।](?:(?<![.?!])|(?: ?['")\]»”›]{1,4})?(?= ([^\w\s]{0,4} ?\w)))""")
+_WORD = re.compile(r"[\w.-]+")
 # Longer than any abbreviation, and short enough that a row of dots costs nothing.
 _CONTEXT = 24
 _MOST_DECISIONS = 200_000
@@ -26,7 +28,9 @@ class Splitter:
         lists = files("sentence_splitter") / "non_breaking_prefixes"
         known = language if (lists / f"{language}.txt").is_file() else "en"
         self._library = SentenceSplitter(known)
-        self._listed = set(re.findall(r"\w+", (lists / f"{known}.txt").read_text("utf-8")))
+        self._listed = set(
+            _WORD.findall(re.sub("#.*", "", (lists / f"{known}.txt").read_text("utf-8")))
+        )
         self._decisions: dict[tuple[str, str], bool] = {}
 
     def split(self, paragraph: str) -> list[str]:
@@ -35,20 +39,20 @@ class Splitter:
         for gap in _GAP.finditer(paragraph):
             stop, end = gap.span()
             earliest = max(start, stop - _CONTEXT)
-            word = paragraph[max(earliest, paragraph.rfind(" ", earliest, stop) + 1) : end]
-            if gap[1] is None or self._ends_sentence(word, gap[1]):
+            word = paragraph[max(earliest, paragraph.rfind(" ", earliest, stop) + 1) : stop]
+            if gap[1] is None or self._ends_sentence(word, gap[0], gap[1]):
                 sentences.append(paragraph[start:end].strip())
                 start = end
         sentences.append(paragraph[start:].strip())
         return [piece for sentence in sentences if sentence for piece in _cut(sentence)]
 
-    def _ends_sentence(self, word: str, opening: str) -> bool:
-        # The library treats all plain words alike, but for those in its list of abbreviations.
-        if word[:-1].isalpha() and word[:-1] not in self._listed:
-            word = "ordinary" + word[-1]
+    def _ends_sentence(self, word: str, stop: str, opening: str) -> bool:
+        # To the library all words are alike, unless they hold a dot or are in its list.
+        if "." not in word and self._listed.isdisjoint(_WORD.findall(word)):
+            word = "ordinary"
         letter = opening[-1]
         kind = "A" if letter.isupper() else "a" if letter.islower() else letter
-        key = (word, opening[:-1] + kind)
+        key = (word + stop, opening[:-1] + kind)
         if key not in self._decisions:
             if len(self._decisions) > _MOST_DECISIONS:
                 self._decisions.clear()

@@ -1,6 +1,6 @@
 """Who is speaking in a document."""
 
-from functools import cached_property
+from functools import cache
 from urllib.parse import urlsplit
 
 from publicsuffixlist import PublicSuffixList
@@ -17,24 +17,26 @@ REPOSITORIES = frozenset(
 )
 
 
-class Speakers:
-    @cached_property
-    def _suffixes(self) -> PublicSuffixList:
-        return PublicSuffixList()
+@cache
+def _suffixes(*, in_punycode: bool) -> PublicSuffixList:
+    """Encoding the list takes most of its loading time, and few hosts need it."""
+    return PublicSuffixList(accept_encoded_idn=in_punycode)
 
-    def site(self, url: str | None) -> str | None:
-        """The registered domain, or else the bare host."""
-        try:
-            host = urlsplit(url if "//" in url else f"//{url}").hostname if url else None
-        except ValueError:
-            return None
-        if not host or ":" in host or host.replace(".", "").isdigit():
-            return host or None
-        domain: str | None = self._suffixes.privatesuffix(host)
-        return domain or host
 
-    def source(self, reference: Reference, site: str | None) -> str | None:
-        """A paper's first institution or author, or a web page's site."""
-        own_site = None if site in REPOSITORIES else site
-        candidates = (reference.source, *reference.institutions, own_site, *reference.authors)
-        return next(filter(None, candidates), None)
+def site_of(url: str | None) -> str | None:
+    """The registered domain, or else the bare host."""
+    try:
+        host = urlsplit(url if "//" in url else f"//{url}").hostname if url else None
+    except ValueError:
+        return None
+    if not host or ":" in host or host.replace(".", "").isdigit():
+        return host or None
+    domain: str | None = _suffixes(in_punycode="xn--" in host).privatesuffix(host)
+    return domain or host
+
+
+def source_of(reference: Reference, site: str | None) -> str | None:
+    """A paper's first institution or author, or a web page's site."""
+    own_site = None if site in REPOSITORIES else site
+    candidates = (reference.source, *reference.institutions, own_site, *reference.authors)
+    return next(filter(None, candidates), None)

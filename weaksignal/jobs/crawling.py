@@ -6,7 +6,7 @@ from time import monotonic, time
 from typing import TYPE_CHECKING
 
 from weaksignal.documents import Reference
-from weaksignal.indexer.speakers import Speakers
+from weaksignal.indexer.speakers import site_of
 from weaksignal.indexer.stores import Store
 from weaksignal.indexer.web.crawler import Harvest, Plan, crawl
 from weaksignal.jobs.intake import Intake, Selector
@@ -36,10 +36,10 @@ def collect(
     if time() - started > _RESUME_SECONDS:
         started = time()
         store.shelve(CRAWL, {"started": started})
-    excluded, speakers = Selector(study.exclude), Speakers()
+    excluded = Selector(study.exclude)
 
     def is_excluded(url: str) -> bool:
-        return bool(study.exclude) and excluded.matches(Reference(url, site=speakers.site(url)))
+        return bool(study.exclude) and excluded.matches(Reference(url, site=site_of(url)))
 
     visited: set[str] = set()
     batch: list[Harvest] = []

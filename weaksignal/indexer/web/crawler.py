@@ -16,7 +16,7 @@ from weaksignal import limits
 from weaksignal.documents import Caveat, RawDocument, Reading, Skip
 from weaksignal.indexer.readers import pages, workers
 from weaksignal.indexer.readers.decoding import Unreadable
-from weaksignal.indexer.speakers import Speakers
+from weaksignal.indexer.speakers import site_of
 from weaksignal.indexer.web import parsing, services
 from weaksignal.indexer.web.client import Client, Response, open_client
 from weaksignal.indexer.web.guard import Listed
@@ -82,7 +82,6 @@ class Crawler:
         self._plan, self._client, self._harvests = plan, client, harvests
         closed = {v.host: v.not_before for v in plan.earlier.values() if v.host and v.not_before}
         self._fetcher = Fetcher(client, closed, self._room)
-        self._speakers = Speakers()
         self._tasks = asyncio.TaskGroup()
         self._parsers = ThreadPoolExecutor(2 * workers.COUNT)
         self._parsing = 0
@@ -200,8 +199,8 @@ class Crawler:
             return None
         # A starting point may redirect to the site's real name; a later link may not lead away.
         is_start = self._depth_left[link.url] == self._plan.settings.depth
-        site = self._speakers.site(str(response.url) if is_start else link.url)
-        return [found.url for found in page.links if self._speakers.site(found.url) == site]
+        site = site_of(str(response.url) if is_start else link.url)
+        return [found.url for found in page.links if site_of(found.url) == site]
 
     async def _search_in_turn(self, searches: list[services.Search]) -> None:
         """The longest undone first, so that a small quota gets through them all over some days."""
