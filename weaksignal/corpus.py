@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array, get_index_dtype
 
 from weaksignal.batches import batched, in_parallel
 from weaksignal.documents import Document, Reference
@@ -81,8 +81,8 @@ class Words:
         columns = np.array([column[stem] if stem else NO_TERM for stem in stems], np.int32)
         # In blocks, since the temporaries are large.
         blocks = (np.concatenate(block) for block in batched(streams, 1_000_000, len))
-        counted = list(in_parallel(lambda ids: _count_terms(ids, columns, len(terms)), blocks))
-        counts = vstack(counted, format="csr") if counted else csr_array((0, len(terms)))
+        counted = in_parallel(lambda ids: _count_terms(ids, columns, len(terms)), blocks)
+        counts = _stacked(counted, sum(map(len, streams)), len(terms))
         return cls(streams, spellings, languages, columns, terms, counts)
 
     def of_sentence(self, document: int, position: int) -> Integers:
@@ -92,13 +92,27 @@ class Words:
 
 
 def _count_terms(ids: Integers, columns: Integers, terms: int) -> Matrix:
-    columns = columns[ids]
+    columns = columns.take(ids)
     is_term = columns != NO_TERM
     ends = np.cumsum(is_term, dtype=np.int32)[ids == SENTENCE_END]
     cells = (np.ones(is_term.sum(), np.float32), columns[is_term], np.insert(ends, 0, 0))
     counts = csr_array(cells, shape=(len(ends), terms))
     counts.sum_duplicates()
     return counts
+
+
+def _stacked(blocks: Iterable[Matrix], most_cells: int, columns: int) -> Matrix:
+    """Unlike `vstack`, this never holds the cells twice. Room that stays unused takes no memory."""
+    kind = get_index_dtype(maxval=most_cells)
+    data, indices = np.empty(most_cells, np.float32), np.empty(most_cells, kind)
+    ends, filled = [np.zeros(1, kind)], 0
+    for block in blocks:
+        data[filled : filled + block.nnz] = block.data
+        indices[filled : filled + block.nnz] = block.indices
+        ends.append(block.indptr[1:].astype(kind) + filled)
+        filled += block.nnz
+    starts = np.concatenate(ends)
+    return csr_array((data[:filled], indices[:filled], starts), shape=(len(starts) - 1, columns))
 
 
 @dataclass(frozen=True)

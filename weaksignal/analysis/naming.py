@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from weaksignal import limits
-from weaksignal.corpus import NO_TERM, SENTENCE_END, Integers, Words
+from weaksignal.corpus import NO_TERM, SENTENCE_END, Integers, Mask, Words
 
 PHRASES = 10
 _LONGEST_PHRASE = 4
@@ -33,18 +33,18 @@ class Sample:
         padded = [margin, *(np.concatenate([stream, margin]) for stream in streams)]
         self._words = words
         self._ids = np.concatenate(padded)
-        self._columns = words.columns[self._ids]
-        self._is_of = np.isin(self._ids, joining)
-        self._document = np.repeat(np.arange(len(padded)), [len(part) for part in padded])
+        self._columns = words.columns.take(self._ids)
+        self._joining = joining
+        self._ends = np.cumsum([len(part) for part in padded])
 
     def phrases(self, terms: Integers, count: int = PHRASES) -> list[str]:
         """Each term within its usual phrase, leaving out those that an earlier phrase holds."""
         phrases: list[str] = []
         used: set[int] = set()
         for term in terms.tolist():
-            starts: Integers = np.flatnonzero(self._columns == term)
             if term in used:
                 continue
+            starts: Integers = np.flatnonzero(self._columns == term)
             if len(starts):
                 starts, length = self._grow(starts)
                 own = set(self._columns[starts[0] : starts[0] + length].tolist()) - {NO_TERM}
@@ -60,7 +60,7 @@ class Sample:
     def _grow(self, starts: Integers) -> tuple[Integers, int]:
         length = 1
         while length < _LONGEST_PHRASE:
-            before, after = starts[self._is_of[starts - 1]], starts[self._is_of[starts + length]]
+            before, after = starts[self._joins(starts - 1)], starts[self._joins(starts + length)]
             longer, added = max(
                 (starts[self._commonest(starts - 1)] - 1, 1),
                 (starts[self._commonest(starts + length)], 1),
@@ -80,8 +80,11 @@ class Sample:
         terms, counts = np.unique(columns[columns != NO_TERM], return_counts=True)
         return np.flatnonzero(columns == terms[counts.argmax()]) if len(terms) else terms
 
+    def _joins(self, places: Integers) -> Mask:
+        return np.isin(self._ids[places], self._joining)
+
     def _documents(self, places: Integers) -> int:
-        return len(np.unique(self._document[places]))
+        return len(np.unique(np.searchsorted(self._ends, places, side="right")))
 
     def _spelling(self, starts: Integers, length: int) -> str:
         """The commonest wording, in the letter case that it has inside a sentence."""

@@ -4,12 +4,14 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from weaksignal.analysis.weighting import binary, document_frequencies, with_values
+from weaksignal.batches import batched, in_parallel
 from weaksignal.corpus import Floats, Integers, Mask, Matrix, Sentences
 
 # The overlap of two documents' terms, each weighted by its rarity, that makes them one.
 SAME_DOCUMENT = 0.8
 # MinHash compares such a pair with a chance of 99%, and a pair that overlaps 90% always.
 _BANDS, _HASHES = 7, 3
+_BLOCK_DOCUMENTS = 1000
 REPEATED_IN = 3
 
 
@@ -17,7 +19,7 @@ def originals(counts: Matrix) -> Integers:
     """For each document, the row of the longest one that it nearly repeats, or its own."""
     total = counts.shape[0]
     rarity = np.log((total + 1) / np.maximum(document_frequencies(counts), 1)).astype(np.float32)
-    weighted = with_values(counts, rarity[counts.indices])
+    weighted = with_values(counts, rarity.take(counts.indices))
     sizes = weighted.sum(axis=1)
     left, right = _candidates(counts, rarity)
     shared = np.concatenate(
@@ -40,14 +42,13 @@ def _candidates(counts: Matrix, rarity: Floats) -> tuple[Integers, Integers]:
     """Pairs that agree on a band of hashes. A bucket of n gives 2n pairs, not n squared."""
     rows = np.flatnonzero(np.diff(counts.indptr))
     used = np.flatnonzero(document_frequencies(counts))
-    rng = np.random.default_rng(0)
+    arrivals = np.zeros((_BANDS * _HASHES, len(rarity)), np.float32)
+    draws = np.random.default_rng(0).exponential(size=(len(arrivals), len(used)))
+    arrivals[:, used] = draws / rarity[used]
     pairs = [np.zeros((2, 0), int)]
-    for _ in range(_BANDS if len(rows) else 0):
+    for hashes in np.split(_first_arrivals(counts, rows, arrivals), _BANDS):
         band = np.zeros(len(rows), np.uint64)
-        for _ in range(_HASHES):
-            arrival = np.zeros(len(rarity), np.float32)
-            arrival[used] = rng.exponential(size=len(used)) / rarity[used]
-            first = np.minimum.reduceat(arrival.take(counts.indices), counts.indptr[rows])
+        for first in hashes:
             band = band * np.uint64(0x9E3779B97F4A7C15) + first.view(np.uint32)
         order = np.argsort(band, kind="stable")
         later = np.flatnonzero(np.diff(band[order]) == 0) + 1
@@ -55,6 +56,18 @@ def _candidates(counts: Matrix, rarity: Floats) -> tuple[Integers, Integers]:
         pairs += [rows[order[np.stack([other, later])]] for other in (heads, later - 1)]
     left, right = np.unique(np.concatenate(pairs, axis=1), axis=1)
     return left, right
+
+
+def _first_arrivals(counts: Matrix, rows: Integers, arrivals: Floats) -> Floats:
+    """Hashes by `rows`: the least value among each row's terms."""
+
+    def of_block(own: list[int]) -> Floats:
+        block = counts[own]
+        terms, starts = block.indices.astype(np.intp), block.indptr[:-1]
+        return np.stack([np.minimum.reduceat(values.take(terms), starts) for values in arrivals])
+
+    blocks = in_parallel(of_block, batched(rows.tolist(), _BLOCK_DOCUMENTS))
+    return np.hstack([arrivals[:, :0], *blocks])
 
 
 def repeated_sentences(sentences: Sentences, considered: Mask) -> Mask:

@@ -66,13 +66,12 @@ def select(
         kept[kept], chosen, notes = _relevant(corpus, kept, statements, settings)
         leave_out_emptied(OFF_TOPIC)
     rows = np.flatnonzero(alive)
-    counts = _counts(corpus, alive, kept)
-    return Selection(rows, counts[rows], kept, reprints, left_out, chosen, notes)
+    return Selection(rows, _counts(corpus, alive, kept), kept, reprints, left_out, chosen, notes)
 
 
 def require_enough(selection: Selection, statements: Statements, notes: list[str]) -> None:
     off_topic = sum(skip.reason == OFF_TOPIC for skip in selection.left_out)
-    is_unknown = bool(statements) and not statements.terms[:, selection.counts.indices].any()
+    is_unknown = bool(statements) and not (selection.counts @ statements.terms.sum(axis=0)).any()
     if (off_topic or len(selection.rows)) and is_unknown:
         raise AnalysisError(
             "No sentence matches the hypothesis. Reword it in the documents' own terms, or leave "
@@ -110,7 +109,7 @@ def _counts(corpus: Corpus, alive: Mask, kept: Mask) -> Matrix:
     has_title = np.array([bool(entry.reference.title) for entry in corpus.entries], bool)
     titles = kept & (sentences.paragraph == 0) & has_title[sentences.document]
     vectors = corpus.sentence_counts(dropped | titles)
-    counts = corpus.counts - sentences.by_document(vectors, dropped)
-    counts = counts + sentences.by_document(vectors, titles)
+    change = sentences.by_document(vectors, titles) - sentences.by_document(vectors, dropped)
+    counts = (corpus.counts + change if change.nnz else corpus.counts)[alive]
     counts.sort_indices()
     return counts

@@ -9,6 +9,7 @@ from importlib.metadata import version
 from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, Any
 
+from pydantic_core import from_json
 from sqlite_utils import Database
 
 from weaksignal.batches import batched
@@ -65,7 +66,7 @@ class SqliteStore:
         )
         for batch in batched(ids, 200):
             for paragraphs, digest, *row in self._db.execute(sql, [_to_json(batch)]).fetchall():
-                yield Document(_reference(row), json.loads(paragraphs), digest)
+                yield Document(_reference(row), from_json(paragraphs, cache_strings=False), digest)
 
     def search(self, query: Query) -> list[str]:
         self._db.conn.create_function("fold", 1, lambda text: text and text.lower())
