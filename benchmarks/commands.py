@@ -2,11 +2,11 @@
 
     python benchmarks/commands.py DATED.jsonl [--cluster URL] [--rivals gensim bertopic]
 
-Gives seconds, and for the command line the peak megabytes of its largest process.
+Gives seconds, and for the command line the peak megabytes of its largest process. `init` reads no
+study and `glossary` needs several languages, so they are left out.
 """
 
 import argparse
-import os
 import secrets
 import subprocess
 import sys
@@ -18,14 +18,18 @@ from corpora import load
 
 import weaksignal
 
+# A process inherits the peak memory of its parent, so a small one starts it.
+_STARTER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024
+print(f"{time.perf_counter() - start:.1f} ({megabytes} MB)", end="")
+"""
+
 
 def timed(command: list[str]) -> str:
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {command}")
-    return f"{time.perf_counter() - start:.1f} ({usage.ru_maxrss // 1024} MB)"
+    return subprocess.check_output([sys.executable, "-c", _STARTER, *command], text=True)
 
 
 def jobs(source: str, folder: Path) -> dict:

@@ -151,6 +151,19 @@ def test_keeps_surprises_and_drops_off_topic_pages_and_sections(scan, size):
     assert not {term for p in run.patterns for term in p.terms} & set(vocabulary("foreign", 150))
 
 
+def test_drops_off_topic_pages_on_many_subjects_that_share_everyday_words(scan, records):
+    chatter = vocabulary("chatter", 20)
+    strays = [
+        page
+        for subject in range(15)
+        for words in [vocabulary(subject, 5) + chatter * 2]
+        for page in pages(f"stray{subject}", 20, partial(text_on, words, own=3))
+    ]
+    run = scan(records + strays, statement("big", "large", "middle"))
+    assert run.documents == len(records)
+    assert all(pattern_of(run, theme, records).signal_class == "weak" for theme in WEAK)
+
+
 def test_drops_a_small_foreign_theme(scan, records):
     run = scan(records + pages("foreign", 25, foreign_text), statement("big"))
     assert run.documents == len(records)
