@@ -30,22 +30,23 @@ def find(counts: Matrix, statements: Statements, settings: Analysis) -> Findings
     with threadpool_limits(1), ThreadPoolExecutor(1) as beside:
         by_chance = beside.submit(chance.evidence_in_noise, counts, settings)
         found = propose(counts, RUNS, settings, np.random.default_rng(0))
-        strengths = chance.evidence(found) / by_chance.result()
+        judged = found.sampled()
+        strengths = chance.evidence(judged) / by_chance.result()
     confidences = chance.confidence(strengths)
     sizes = found.members.sum(axis=1).astype(int)
     classes: list[SignalClass] = [classify(n, counts.shape[0], settings, "faint") for n in sizes]
     rank = np.array([CLASSES.index(own) for own in classes], int)
     confident = np.flatnonzero(confidences >= settings.confidence)
-    nesting = Nesting.of(found.members[confident], found.weights)
+    nesting = Nesting.of(judged.members[confident], judged.weights)
     real = confident[nesting.are_themes()]
     kinship, scores = np.zeros((2, len(rank)))
     kinship[confident] = nesting.kinship()
     for own in np.unique(rank[real]):
         rows = real[rank[real] == own]
-        scores[rows] = merit(found, rows, strengths, kinship, settings)
+        scores[rows] = merit(judged, rows, strengths, kinship, settings)
     order = real[np.lexsort((-scores[real], rank[real]))]
     overlap = np.where(rank[:, None] == rank, _SAME_IN_CLASS, _SAME)
-    rows = distinct(order, jaccard(found.members, found.members) > overlap)
+    rows = distinct(order, jaccard(judged.members, judged.members) > overlap)
 
     members = found.members[rows]
     profiles = term_profiles(members, found.weights)
@@ -76,7 +77,8 @@ def find(counts: Matrix, statements: Statements, settings: Analysis) -> Findings
         )
         themes.append(theme)
     is_weak = rank[rows] == CLASSES.index("weak")
-    sweep = _weak_by_k(members[is_weak], is_related[is_weak] if statements else None, found.sweep)
+    weak = judged.members[rows[is_weak]]
+    sweep = _weak_by_k(weak, is_related[is_weak] if statements else None, judged.sweep)
     best = max(sweep, key=lambda point: (point.weak, -point.k))
     return Findings(themes, best.k, sweep, related_cut, _chosen(found, settings))
 

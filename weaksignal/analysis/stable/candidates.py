@@ -1,6 +1,6 @@
 """Sweep k, and propose the groups of documents that keep coming back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -10,7 +10,7 @@ from weaksignal.analysis.stable.arrays import centred, distinct, indicator, jacc
 from weaksignal.corpus import Floats, Integers, Matrix
 from weaksignal.settings import Analysis
 
-# The SVD and k-means are fitted on at most so many documents. All are then assigned.
+# Patterns are found and judged on at most so many documents. All are then assigned.
 SAMPLE = 4000
 FEWEST_MEMBERS = 4
 # A member's impact, on a scale where the pattern's typical member has about 1.
@@ -36,6 +36,14 @@ class Candidates:
     agreement: Floats  # candidates by runs: Jaccard with the best match in that run
     weights: Matrix  # documents by terms
     sweep: Sweep
+    sample: Integers
+
+    def sampled(self) -> "Candidates":
+        """The same candidates, among the documents that they were found on."""
+        rows = self.sample
+        sweep = replace(self.sweep, clusters=self.sweep.clusters[:, rows])
+        own = self.impacts[:, rows], self.members[:, rows], self.agreement, self.weights[rows]
+        return Candidates(*own, sweep, np.arange(len(rows)))
 
 
 def propose(counts: Matrix, runs: int, settings: Analysis, rng: np.random.Generator) -> Candidates:
@@ -48,9 +56,9 @@ def propose(counts: Matrix, runs: int, settings: Analysis, rng: np.random.Genera
     votes, agreement = _consensus(sweep, sample)
     impacts = _refine(votes, space)
     is_member = impacts >= (settings.impact_cut or IMPACT_CUT)
-    kept = is_member.sum(axis=1) >= FEWEST_MEMBERS
+    kept = is_member[:, sample].sum(axis=1) >= FEWEST_MEMBERS
     members = Matrix(is_member[kept], dtype=np.float32)
-    return Candidates(impacts[kept], members, agreement[kept], weights, sweep)
+    return Candidates(impacts[kept], members, agreement[kept], weights, sweep, sample)
 
 
 def _range_of_k(documents: int, runs: int, settings: Analysis) -> Integers:

@@ -16,8 +16,11 @@ def weigh(counts: Matrix) -> Matrix:
     local = 1 + np.log(counts.data)
     burst = np.bincount(counts.indices, local, counts.shape[1]) / seen
     weight = np.log((counts.shape[0] + 1) / seen) ** 1.1 * np.sqrt(burst) * (frequency > 1)
-    matrix = with_values(counts, (local * weight[counts.indices]).astype(np.float32)).copy()
-    matrix.eliminate_zeros()
+    local *= weight.astype(local.dtype).take(counts.indices)
+    matrix = with_values(counts, local)
+    if not local.all():
+        matrix = matrix.copy()  # it shares its indices with `counts`
+        matrix.eliminate_zeros()
     return unit_rows(matrix)
 
 
