@@ -7,6 +7,7 @@ import numpy as np
 
 from weaksignal.analysis.stable import space as lsi
 from weaksignal.analysis.stable.arrays import centred, distinct, indicator, jaccard, unit
+from weaksignal.batches import in_parallel
 from weaksignal.corpus import Floats, Integers, Matrix
 from weaksignal.settings import Analysis
 
@@ -72,16 +73,19 @@ def _range_of_k(documents: int, runs: int, settings: Analysis) -> Integers:
 def _sweep(spaces: list[Floats], sample: Integers, ks: Integers, rng: np.random.Generator) -> Sweep:
     starts = np.concatenate([[0], np.cumsum(ks)])
     fitted = [space[sample] for space in spaces]
-    labels = []
-    for run, k in enumerate(ks):
+    seeds = [rng.choice(len(sample), k, replace=False) for k in ks]
+
+    def labels_in(run: int) -> Integers:
         view = run % len(spaces)
-        centres = _spherical_k_means(fitted[view], k, rng)
-        labels.append((spaces[view] @ centres.T).argmax(axis=1) + starts[run])
+        centres = _spherical_k_means(fitted[view], seeds[run])
+        return np.asarray((spaces[view] @ centres.T).argmax(axis=1) + starts[run])
+
+    labels = list(in_parallel(labels_in, range(len(ks))))
     return Sweep(ks, starts, indicator(np.stack(labels, axis=1), starts[-1]))
 
 
-def _spherical_k_means(points: Floats, k: int, rng: np.random.Generator) -> Floats:
-    centres = points[rng.choice(len(points), k, replace=False)]
+def _spherical_k_means(points: Floats, seeds: Integers) -> Floats:
+    centres, k = points[seeds], len(seeds)
     for _ in range(_ROUNDS):
         centres = unit(indicator((points @ centres.T).argmax(axis=1)[:, None], k) @ points)
     return centres
@@ -104,10 +108,10 @@ def _consensus(sweep: Sweep, sample: Integers) -> tuple[Floats, Floats]:
 def _refine(votes: Floats, space: Floats) -> Floats:
     """Impacts: the votes, blended with their leave-one-out ridge prediction from the space."""
     points = centred(space)
-    solver = np.linalg.inv(points.T @ points + np.eye(points.shape[1], dtype=np.float32)) @ points.T
-    leverage = np.einsum("ij,ji->i", points, solver)
+    solver = points @ np.linalg.inv(points.T @ points + np.eye(points.shape[1], dtype=np.float32))
+    leverage = np.einsum("ij,ij->i", points, solver)
     mean = votes.mean(axis=1, keepdims=True)
     target = votes - mean
-    predicted = (target @ points @ solver - leverage * target) / (1 - leverage) + mean
+    predicted = (target @ points @ solver.T - leverage * target) / (1 - leverage) + mean
     typical = (predicted * votes).sum(axis=1, keepdims=True) / votes.sum(axis=1, keepdims=True)
     return np.asarray((predicted / np.maximum(typical, 0.05) + votes) / 2)

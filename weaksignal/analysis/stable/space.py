@@ -4,6 +4,7 @@ import numpy as np
 
 from weaksignal.analysis.stable.arrays import centred, unit
 from weaksignal.analysis.weighting import document_frequencies, unit_rows, with_values
+from weaksignal.batches import in_parallel
 from weaksignal.corpus import Floats, Matrix
 
 DIMENSIONS = 150
@@ -33,7 +34,11 @@ def term_vectors(matrix: Matrix, dimensions: int, rng: np.random.Generator) -> F
     transposed = matrix.T.tocsr()
     basis = rng.standard_normal((matrix.shape[0], dimensions + 10), dtype=np.float32)
     for _ in range(4):
-        wide = (matrix @ (transposed @ basis)).astype(np.float64)
+        # Narrow blocks stay in the processor's cache.
+        blocks = in_parallel(
+            lambda block: matrix @ (transposed @ block), np.array_split(basis, 4, 1)
+        )
+        wide = np.hstack(list(blocks), dtype=np.float64)
         basis = (wide @ _whitener(wide)).astype(np.float32)
     terms = transposed @ basis
     return np.asarray(terms @ _whitener(terms)[:, :dimensions])

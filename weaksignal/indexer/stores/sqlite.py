@@ -9,7 +9,7 @@ from importlib.metadata import version
 from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, Any
 
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 from sqlite_utils import Database
 
 from weaksignal.batches import batched
@@ -19,7 +19,7 @@ from weaksignal.indexer.stores import Query, Version
 from weaksignal.indexer.stores.sqlite_file import open_database, text_columns, transaction
 from weaksignal.progress import Progress
 from weaksignal.records import Run, RunDetails, RunSummary
-from weaksignal.tables import COLUMNS, Tables
+from weaksignal.tables import COLUMNS, Row, Tables
 
 if TYPE_CHECKING:
     from weaksignal.corpus import Corpus
@@ -29,7 +29,6 @@ _FIELDS = [field.name for field in fields(Reference)]
 _REFERENCE = ", ".join(f"documents.{name}" for name in _FIELDS)
 _LISTS = [_FIELDS.index("authors"), _FIELDS.index("institutions")]
 _AMONG = "IN (SELECT value FROM json_each(?))"
-_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 @contextmanager
@@ -247,14 +246,8 @@ class SqliteStore:
     def _replace_tables(self, name: str, tables: Tables) -> None:
         for table, rows in tables.items():
             self._db.table(table).delete_where("analysis = ?", [name])
-            cells = (itemgetter(*COLUMNS[table])(row) for row in rows)
-            self._insert(
-                table,
-                (
-                    [name, *(_to_json(c) if isinstance(c, list) else c for c in row)]
-                    for row in cells
-                ),
-            )
+            columns = (_column(rows, column) for column in COLUMNS[table])
+            self._insert(table, zip([name] * len(rows), *columns, strict=True))
             if text_columns(table):
                 self._db.execute(f"INSERT INTO {table}_fts ({table}_fts) VALUES ('rebuild')")
 
@@ -269,6 +262,15 @@ class SqliteStore:
             forms |= {f"{form}s" for form in forms if form.isupper()}
         quoted = ('"' + form.replace('"', '""') + '"' for form in sorted(forms))
         return f"({' OR '.join(quoted)})"
+
+
+def _to_json(value: object) -> str:
+    return to_json(value).decode()
+
+
+def _column(rows: Sequence[Row], name: str) -> Iterable[Any]:
+    cells = map(itemgetter(name), rows)
+    return map(_to_json, cells) if rows and isinstance(rows[0][name], list) else cells
 
 
 def _row(reference: Reference) -> list[Any]:

@@ -36,9 +36,6 @@ CREATE VIRTUAL TABLE texts_fts USING fts5 (
     title, paragraphs, content=texts, content_rowid=number,
     tokenize='unicode61 remove_diacritics 2'
 );
--- One segment for each batch, merged seldom: this halves the time that the search index takes.
-INSERT INTO texts_fts (texts_fts, rank)
-    VALUES ('hashsize', 16000000), ('automerge', 16), ('crisismerge', 64);
 CREATE TABLE runs (id TEXT PRIMARY KEY, name TEXT, summary TEXT, record TEXT, details TEXT);
 CREATE TABLE shelves (shelf TEXT, key TEXT, value TEXT, PRIMARY KEY (shelf, key))
 """
@@ -107,6 +104,7 @@ def _check_or_create(database: Database, location: str) -> None:
             if is_blank():  # another command may have been quicker
                 for statement in SCHEMA.split(";"):
                     database.execute(statement)
+                _merge_seldom(database, "texts")
                 _create_result_tables(database)
                 database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
                 database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
@@ -125,6 +123,15 @@ def _create_result_tables(database: Database) -> None:
             database.execute(
                 f"CREATE VIRTUAL TABLE {table}_fts USING fts5 ({texts}, content={table})"
             )
+            _merge_seldom(database, table)
+
+
+def _merge_seldom(database: Database, table: str) -> None:
+    """One segment for each batch halves the time that a search index takes to build."""
+    database.execute(
+        f"INSERT INTO {table}_fts ({table}_fts, rank) "
+        "VALUES ('hashsize', 16000000), ('automerge', 16), ('crisismerge', 64)"
+    )
 
 
 def text_columns(table: str) -> str:
