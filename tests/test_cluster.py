@@ -158,7 +158,7 @@ def test_both_stores_find_the_same_signals_though_their_stemmers_differ(study, r
     here, there = (weaksignal.scan(s, source).run for s in (Study(store="own.db"), study))
     assert here.of_class("weak")
     assert [p.documents for p in there.patterns] == [p.documents for p in here.patterns]
-    words = " ".join(pairs).split()
+    words = [*" ".join(pairs).split(), "interational", "laterally", "emergently", "pasted"]
     with open_store(study) as store:
         assert store.stems(words, "en") == Analyzer("en").stems(words)
 

@@ -1,7 +1,6 @@
 """The analyzers and strict mappings of a study's indices."""
 
 from collections.abc import Mapping
-from importlib.resources import files
 from typing import Any
 
 from weaksignal import limits, tables
@@ -44,13 +43,14 @@ def field_of(language: str) -> str:
 def analysis() -> dict[str, Any]:
     pattern = {"pattern": TOKEN_PATTERN, "group": 1, "flags": "UNICODE_CHAR_CLASS"}
     length = {"type": "length", "min": SHORTEST_TERM, "max": limits.WORD_CHARACTERS}
-    filters: dict[str, Any] = {"term_length": length, "restem": _newer_english_stems()}
+    newer = _newer_english_rules()
+    filters: dict[str, Any] = {"term_length": length} | newer
     analyzers = {}
     for language, stemmer in STEMMERS.items():
         filters[f"stop_{language}"] = {"type": "stop", "stopwords": sorted(stop_words(language))}
         filters[f"stem_{language}"] = stemmer
-        overrides = ["restem"] if language == "en" else []
-        chain = ["lowercase", "term_length", f"stop_{language}", *overrides, f"stem_{language}"]
+        stemming = [*newer, "stem_en", "lowercase"] if language == "en" else [f"stem_{language}"]
+        chain = ["lowercase", "term_length", f"stop_{language}", *stemming]
         analyzers[language] = {"tokenizer": "words", "filter": chain}
     return {
         "tokenizer": {"words": {"type": "pattern"} | pattern},
@@ -82,12 +82,19 @@ def mapping(kind: str) -> dict[str, Any]:
     return _strict({name: _TYPES[column] for name, column in columns.items()})
 
 
-def _newer_english_stems() -> dict[str, Any]:
-    """Lucene's Snowball is older than PyStemmer's, and takes "international" for "internal"."""
-    listed = (files(__package__) / "restemmed.txt").read_text("utf-8").split()
-    words = [*listed, *(f"{word}s" for word in listed if not word.endswith("s"))]
-    stems = zip(words, Analyzer("en").stems(words), strict=True)
-    return {"type": "stemmer_override", "rules": [f"{word} => {stem}" for word, stem in stems]}
+def _newer_english_rules() -> dict[str, Any]:
+    """Lucene's Snowball is older than PyStemmer's, and takes "international" for "internal".
+
+    The newer one cuts no ending out of certain prefixes. Nor does the older one, once their early
+    vowels are capitals, which it reads as consonants.
+    """
+    words = ["evening", "evenings", "paste", "pasted", "pastes", "pasting", "vying"]
+    rules = [f"{a} => {b}" for a, b in zip(words, Analyzer("en").stems(words), strict=True)]
+    prefixes = {f"^{own.lower()}": own for own in ("Emerg", "Inter", "lAter", "Organ", "UnIvers")}
+    return {"exceptions": {"type": "stemmer_override", "rules": rules}} | {
+        f"keep_{new.lower()}": {"type": "pattern_replace", "pattern": old, "replacement": new}
+        for old, new in (prefixes | {"ogists?$": "og"}).items()
+    }
 
 
 def _analysed(**options: str | bool) -> dict[str, Any]:
