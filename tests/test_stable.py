@@ -136,6 +136,10 @@ def test_a_part_is_in_its_larger_theme_too_and_shows_within_it(scan, study):
     inside = weaksignal.analyze(study, within=family.id)
     assert (inside.within, inside.documents) == (family.id, len(family.documents))
     assert best_match(inside.patterns, "family-x", records) > 0.9
+    again = weaksignal.analyze(Study(store=study.store, name=inside.name))
+    assert (again.name, again.within, again.documents) == (inside.name, family.id, inside.documents)
+    with pytest.raises(weaksignal.WeakSignalError, match="Choose a larger theme"):
+        weaksignal.analyze(study, within=signal.id)
 
 
 @pytest.mark.parametrize("size", [150, 400])
@@ -190,6 +194,21 @@ def test_related_signals_name_their_statement(scan, records):
     assert pattern_of(run, "c", records).statements == [2]
     assert pattern_of(run, "big", records).statements == [1]
     assert pattern_of(run, "a", records).related is False
+
+
+def test_the_signal_that_a_statement_is_about_moves_up(scan, records):
+    broad = statement("big", "large", "middle")
+    theme = scan(records, broad).patterns[1].documents[0].split("-")[0]
+    run = scan(records, f"{broad} {statement(theme)}")
+    assert run.patterns[0] == pattern_of(run, theme, records)
+
+
+def test_a_name_with_a_joining_word_stays_whole(scan, records):
+    for number, record in enumerate(records):
+        if record["id"].startswith("a-"):
+            record["text"] += f" The Securities and Exchange Commission has {number}." * 4
+    run = scan(records)
+    assert "Securities and Exchange Commission" in pattern_of(run, "a", records).terms
 
 
 def test_the_smallest_collection_gives_the_same_result_twice(scan):

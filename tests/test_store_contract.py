@@ -244,6 +244,6 @@ def test_each_language_is_stemmed_in_its_own_way(study, tmp_path):
 def test_a_copy_never_overwrites_another_study(study, source, notes, tmp_path):
     other = changed(study, store=str(tmp_path / "other.db"))
     weaksignal.index(other, source)
-    with pytest.raises(StoreError, match="another study"):
+    with pytest.raises(StoreError, match="that this study lacks"):
         weaksignal.reindex(other, study.store)
     assert len(found(study)) == 4

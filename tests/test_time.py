@@ -3,13 +3,15 @@
 import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 from made_up import collection, vocabulary, write_lines
 
 import weaksignal
-from weaksignal import Study
-from weaksignal.analysis.identity import changes
-from weaksignal.analysis.trends import period_of
+from weaksignal import Analysis, Study
+from weaksignal.analysis.identity import changes, identify
+from weaksignal.analysis.trends import Timeline, period_of
+from weaksignal.records import Memory
 
 BASE = {"big": 0.45, "large": 0.3, "niche": 0.04}
 YEARS = {
@@ -197,3 +199,31 @@ def test_evaluate_counts_as_the_papers_table_2(cli):
     assert "Precision" in cli("evaluate", "labels.csv").out
     Path("labels.csv").write_text("document,label\nnobody,x")
     cli("evaluate", "labels.csv").failed_with("labels.csv:2", "nobody")
+
+
+def trend_of(counts, sizes):
+    dates = [str(2000 + year) for year, size in enumerate(sizes) for _ in range(size)]
+    starts = np.cumsum([0, *sizes[:-1]])
+    members = np.concatenate([at + np.arange(n) for at, n in zip(starts, counts, strict=True)])
+    return Timeline.of(dates, "year").trend(members, 40, Analysis())
+
+
+def test_a_long_slow_decline_is_fading_though_no_single_step_is_beyond_chance():
+    assert trend_of([18, 12, 10, 9, 7, 5, 4, 3], [150] * 8).status == "fading"
+    assert trend_of([8, 9, 7, 8, 9, 7, 8, 4], [150] * 8).status == "steady"
+
+
+def test_the_interval_of_a_theme_that_is_gone_holds_no_growth():
+    trend = trend_of([50, 50, 50, 0], [1000, 1000, 1000, 260])
+    assert trend.status == "gone"
+    assert trend.growth.low <= trend.growth.ratio < trend.growth.high < 0.5
+
+
+def test_an_id_follows_a_theme_that_grows_but_not_one_that_is_swallowed():
+    def theme(documents, *terms):
+        return Memory(documents=list(map(str, documents)), terms=dict.fromkeys(terms, 1))
+
+    known = {"s1": theme(range(30), "coffee"), "s2": theme(range(30, 1000), "crops")}
+    grown = theme([*range(30), *range(1000, 1090)], "coffee", "quota")
+    assert identify([grown], known, known) == ["s1"]
+    assert identify([theme(range(120), "coffee", "sugar")], known, known) == ["s3"]

@@ -23,6 +23,7 @@ Fraction = Annotated[float, Field(gt=0, le=1)]
 Weight = Annotated[float, Field(ge=0, le=1)]
 # Names become parts of index names, where "-" separates the parts.
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_]{0,39}$")]
+_NAME_OPTIONS = {"name": "--as", "cluster.study": "--study"}
 Language = Annotated[str, Field(pattern=r"^[a-z]{2}$")]
 ServiceUrl = Annotated[str, Field(pattern=r"^https?://[^\s/@]+(/\S*)?$")]
 ServiceName = Literal["searxng", "brave", "openalex", "arxiv"]
@@ -226,4 +227,9 @@ def _explain(error: ValidationError) -> str:
         close += difflib.get_close_matches(key, names, n=1)
         hint = f"Did you mean {close[0]}?" if close else "`weaksignal init` lists them all."
         return f"There is no setting {key}. {hint}"
+    if problem["type"] == "string_pattern_mismatch" and key in _NAME_OPTIONS:
+        return (
+            f"Setting {key} ({_NAME_OPTIONS[key]}): use up to 40 small letters, digits and "
+            "underscores, as in oil_prices."
+        )
     return f"Setting {key}: {problem['msg'].removeprefix('Value error, ')}."

@@ -140,7 +140,7 @@ def signal_cells(pattern: Pattern) -> Row:
         "signal_id": pattern.id,
         "signal_name": pattern.name,
         "signal_class": "dismissed" if pattern.is_dismissed else pattern.signal_class,
-        "signal_status": pattern.status,
+        "signal_status": pattern.trend_word or None,
         "signal_verdict": "; ".join(sorted(set(pattern.label.verdicts.values()))) or None
         if pattern.label
         else None,

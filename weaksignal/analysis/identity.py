@@ -7,6 +7,8 @@ from weaksignal.records import Change, Label, Memory, Pattern
 
 # The cosine of two themes' documents, or of their terms, that makes them one signal.
 _SAME_DOCUMENTS, _SAME_TERMS = 0.4, 0.75
+# A theme that has so many times the documents, without counting new ones, is a broader one.
+_BROADER = 2.5
 # The part of a signal's documents that shows where it came from, or went.
 _MOVED = 0.6
 
@@ -16,15 +18,17 @@ def identify(
 ) -> list[str]:
     """The signals of the `current` run are matched first. An id is never used for another theme."""
     earlier = {signal: set(memory.documents) for signal, memory in known.items()}
+    seen = set().union(*earlier.values())
     pairs = []
     for place, theme in enumerate(themes):
         documents = set(theme.documents)
+        old = len(documents & seen)
         for signal, memory in known.items():
-            shared = len(documents & earlier[signal]) / sqrt(
-                len(documents) * len(earlier[signal]) or 1
-            )
+            size = len(earlier[signal])
+            shared = len(documents & earlier[signal]) / sqrt(len(documents) * size or 1)
+            is_as_broad = old <= _BROADER * size and size <= _BROADER * len(documents)
             terms = _cosine(theme.terms, memory.terms)
-            if shared >= _SAME_DOCUMENTS or terms >= _SAME_TERMS:
+            if (shared >= _SAME_DOCUMENTS and is_as_broad) or terms >= _SAME_TERMS:
                 pairs.append((-(shared + terms / 2 + (signal in current) / 4), place, signal))
     ids: dict[int, str] = {}
     for _, place, signal in sorted(pairs):

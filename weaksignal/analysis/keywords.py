@@ -24,7 +24,7 @@ def rising_terms(
     # In terms rather than documents, or longer documents would make every term rise.
     sizes = max(current.nnz, 1), max(baseline.nnz, 1)
     chances = rise_chance(now, sizes[0], before, sizes[1])
-    ratios = growth(now.astype(float), sizes[0], before.astype(float), sizes[1])[0]
+    ratios = growth(now.astype(float), sizes[0], before.astype(float), sizes[1])
     tested = max(int((now + before >= limits.PATTERN_DOCUMENTS).sum()), 1)
     rising = np.flatnonzero((chances < level / tested) & (ratios >= _LEAST_GROWTH))
     return rising[np.argsort(chances[rising], kind="stable")]
@@ -40,8 +40,8 @@ def keyword_map(
     rows = [np.flatnonzero(timeline.within(window)) for window in windows]
     now, before = (document_frequencies(counts[own]) for own in rows)
     mentions, mentions_before = (counts[own].sum(axis=0).astype(float) for own in rows)
-    diffusion = growth(now.astype(float), len(rows[0]), before.astype(float), len(rows[1]))[0]
-    visibility = growth(mentions, len(rows[0]), mentions_before, len(rows[1]))[0]
+    diffusion = growth(now.astype(float), len(rows[0]), before.astype(float), len(rows[1]))
+    visibility = growth(mentions, len(rows[0]), mentions_before, len(rows[1]))
     rising = rising_terms(counts, timeline, windows, 0.05)
     is_rare = now[rising] < bands.strong_from * len(rows[0])
     shown = [*rising[is_rare][:_RISING], *rising[~is_rare][: _RISING // 3]]

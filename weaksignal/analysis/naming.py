@@ -21,7 +21,8 @@ _USE_SHARES = {1: 0.3, 2: 0.5, 3: 0.8}
 
 def joining_words(words: Words) -> list[int]:
     """The stop words that may stand inside a phrase."""
-    return [word for word, spelling in enumerate(words.spellings) if spelling in ("of", "-of")]
+    joining = {"of", "-of", "and", "-and"}
+    return [word for word, spelling in enumerate(words.spellings) if spelling in joining]
 
 
 class Sample:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import bdtr, bdtrc
+from scipy.special import bdtr, bdtrc, betaincinv, ndtr
 
 from weaksignal.analysis.themes import classify
 from weaksignal.corpus import Floats, Integers, Mask
@@ -100,8 +100,8 @@ class Timeline:
         (now, now_of), (before, before_of) = (
             (counts[w].sum(), self.sizes[w].sum()) for w in windows
         )
-        ratio, low, high = growth(now, now_of, before, before_of)
-        level = _SIGNIFICANCE / max(tests, 1)
+        change = _growth_with_interval(now, now_of, before, before_of)
+        ratio, level = change.ratio, _SIGNIFICANCE / max(tests, 1)
         status: Status = "steady"
         if ratio >= _LEAST_CHANGE and rise_chance(now, now_of, before, before_of) < level:
             earlier = counts[: windows[0].start].sum() / self.sizes[: windows[0].start].sum()
@@ -109,33 +109,35 @@ class Timeline:
             status = "new" if was_rare and ratio >= 4 else "growing"
         elif ratio <= 1 / _LEAST_CHANGE and _fall_chance(now, now_of, before, before_of) < level:
             status = "gone" if not now or ratio < 0.1 else "fading"
-        elif (
-            ratio <= 1 / _LEAST_CHANGE
-            and _fall_chance(now, now_of, counts.sum() - now, self.sizes.sum() - now_of) < level
-        ):
+        elif ratio <= 1 / _LEAST_CHANGE and self._decline_chance(counts, windows[0]) < level:
             status = "fading" if now else "gone"  # slowly, against the whole history
         elif not now and not before and counts.any():
             status = "gone"
-        rounded = (round(float(value), 3) for value in (ratio, low, high))
-        return Trend(
-            status=status,
-            growth=Growth(**dict(zip(Growth.model_fields, rounded, strict=True))),
-            history=history,
+        return Trend(status=status, growth=change, history=history)
+
+    def _decline_chance(self, counts: Integers, current: slice) -> float:
+        """The chance of so few members now, or of so early a mean rank among all the dates."""
+        now, now_of, total = counts[current].sum(), self.sizes[current].sum(), self.sizes.sum()
+        ranks = np.cumsum(self.sizes) - self.sizes / 2 - total / 2
+        drift = counts @ ranks / np.sqrt(counts.sum() * (self.sizes @ ranks**2) / total)
+        return min(
+            _fall_chance(now, now_of, counts.sum() - now, total - now_of), float(ndtr(drift))
         )
 
 
-def growth(
-    now: Floats, now_of: int, before: Floats, before_of: int
-) -> tuple[Floats, Floats, Floats]:
-    """The ratio of two shares, with its 95% interval. One document, shared between the two
-    windows, keeps it defined from zero."""
-    now = now + now_of / (now_of + before_of)
-    before = before + before_of / (now_of + before_of)
-    ratio = (now / now_of) / (before / before_of)
-    spread = np.exp(
-        1.96 * np.sqrt(np.maximum(1 / now + 1 / before - 1 / now_of - 1 / before_of, 0))
-    )
-    return ratio, ratio / spread, ratio * spread
+def growth(now: Floats, now_of: int, before: Floats, before_of: int) -> Floats:
+    """The ratio of two shares. One document, shared between the windows, defines it from zero."""
+    extra = 1 / (now_of + before_of)
+    return (now / now_of + extra) / (before / before_of + extra)
+
+
+def _growth_with_interval(now: Floats, now_of: int, before: Floats, before_of: int) -> Growth:
+    """Jeffreys' 95% interval, which holds for counts down to zero."""
+    parts = betaincinv(now + 0.5, before + 0.5, [0.025, 0.975])
+    ratio = growth(now, now_of, before, before_of)
+    low, high = parts / (1 - parts) * before_of / now_of
+    values = {"ratio": ratio, "low": min(low, ratio), "high": max(high, ratio)}
+    return Growth(**{name: round(float(value), 3) for name, value in values.items()})
 
 
 def rise_chance(now: Integers, now_of: int, before: Integers, before_of: int) -> Floats:

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from weaksignal import limits
 from weaksignal.analysis import identity
 from weaksignal.analysis.describing import Describer
 from weaksignal.analysis.following import Follower
@@ -17,6 +18,7 @@ from weaksignal.analysis.methods import find_themes
 from weaksignal.analysis.selection import OFF_TOPIC, require_enough, select
 from weaksignal.corpus import Corpus
 from weaksignal.documents import Skip
+from weaksignal.errors import AnalysisError
 from weaksignal.indexer.stores import open_store
 from weaksignal.jobs.indexing import index
 from weaksignal.jobs.material import prepare, statements_of
@@ -47,10 +49,20 @@ def scan(study: Study, *sources: str | Path, progress: Progress = silent) -> Sca
 def analyze(study: Study, *, within: str | None = None, progress: Progress = silent) -> Run:
     """Find the patterns in the stored documents, and store them as the study's latest run.
 
-    `within` looks inside one pattern of the latest run. That run gets a name of its own.
+    `within` looks inside one pattern of the latest run. That run gets a name of its own, and
+    analysing under that name looks inside the same pattern again.
     """
     with open_store(study) as store:
+        previous = store.latest_run(study.name)
+        if previous and previous.within and not within:
+            within = previous.within
+            study = study.model_copy(update={"name": study.name.removesuffix(f"_{within}")})
         outer = find_pattern(all_signals(store, study), within) if within else None
+        if outer and len(outer.documents) < limits.STUDY_DOCUMENTS:
+            raise AnalysisError(
+                f"{outer.id} has {len(outer.documents)} documents, and looking inside it needs "
+                f"{limits.STUDY_DOCUMENTS}. Choose a larger theme."
+            )
         name = f"{study.name[:32]}_{outer.id}" if outer else study.name
         progress(_STEP, 0, _STEPS)
         with store.corpus() as stored:
@@ -64,7 +76,7 @@ def analyze(study: Study, *, within: str | None = None, progress: Progress = sil
             references = [corpus.entries[row].reference for row in selection.rows.tolist()]
             found = find_themes(selection, references, statements, study.analysis)
             progress(_STEP, 3, _STEPS)
-            previous = store.latest_run(name)
+            previous = store.latest_run(name) if outer else previous
             follower = Follower(corpus, selection, study.analysis, len(statements))
             memories = memories_of(store, name)
             signals = follower.signals(found.themes, memories, labels_of(store, name), previous)
@@ -112,9 +124,8 @@ def analyze(study: Study, *, within: str | None = None, progress: Progress = sil
 
 def repeat(study: Study, run: Run) -> Run:
     """Analyse as that run did."""
-    name = run.name.removesuffix(f"_{run.within}") if run.within else run.name
-    settings = study.model_dump() | run.settings | {"hypothesis": run.hypothesis, "name": name}
-    return analyze(Study.model_validate(settings), within=run.within)
+    settings = study.model_dump() | run.settings | {"hypothesis": run.hypothesis, "name": run.name}
+    return analyze(Study.model_validate(settings))
 
 
 def _inside(corpus: Corpus, pattern: Pattern | None) -> Corpus:

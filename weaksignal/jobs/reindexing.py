@@ -36,8 +36,8 @@ def _copy(source: Store, target: Store, ids: list[str], progress: Progress) -> N
     copied = target.versions([about.id for about in target.references()])
     if source.versions(list(copied)) != copied or copied_runs - {summary.id for summary in runs}:
         raise StoreError(
-            "The target holds another study, and was left as it is. Choose a new file, or another "
-            "name with --study."
+            "The target holds documents or runs that this study lacks, and was left as it is. "
+            "Choose a new file, or another name with --study."
         )
     done = len(copied)
     for batch in batched((name for name in ids if name not in copied), _BATCH_DOCUMENTS):

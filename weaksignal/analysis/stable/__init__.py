@@ -19,8 +19,9 @@ from weaksignal.settings import Analysis
 
 RUNS = 48
 RELATED_CUT = 0.1
-# In units of merit, whose standard deviation is about 3.
-_RELATED_BONUS = 1.5
+# In units of merit, whose standard deviation is about 3. A broad hypothesis touches many themes
+# a little, so only one that a statement is plainly about gains much.
+_RELATEDNESS, _BONUS = (0.25, 0.45), (1.5, 6)
 # The Jaccard overlap from which two patterns are one: within a class, and across classes.
 _SAME_IN_CLASS, _SAME = 0.15, 0.5
 
@@ -58,6 +59,7 @@ def find(counts: Matrix, statements: Statements, settings: Analysis) -> Findings
     )
     related_cut = settings.related_cut or RELATED_CUT
     is_related = np.asarray((relatedness >= related_cut).any(axis=1))
+    bonuses = is_related * np.interp(relatedness.max(axis=1, initial=0), _RELATEDNESS, _BONUS)
     parents = nesting.parents(np.searchsorted(confident, rows))
     themes = []
     for place, (row, parent) in enumerate(zip(rows, parents, strict=True)):
@@ -66,7 +68,7 @@ def find(counts: Matrix, statements: Statements, settings: Analysis) -> Findings
         theme = Theme(
             key=place,
             signal_class=classes[row],
-            score=scores[row] + _RELATED_BONUS * is_related[place],
+            score=scores[row] + bonuses[place],
             members=own,
             impacts=found.impacts[row, own],
             terms=terms,
