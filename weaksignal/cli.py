@@ -35,7 +35,7 @@ def main() -> None:
         warn(f"Error: {error}")
         sys.exit(1)
     finally:
-        gc.freeze()  # or the interpreter would search them all for cycles as it ends
+        gc.freeze()  # or the interpreter would search every object for cycles as it ends
 
 
 def _print_version(asked: bool) -> None:
