@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from weaksignal.model.records import Pattern, Score
+from weaksignal.model.records import Pattern
+from weaksignal.model.scores import Score
 
 ALL_LANGUAGES = "all"
 

@@ -9,7 +9,7 @@ from weaksignal.indexer.readers import origin_of, read_table
 from weaksignal.indexer.stores import open_store
 from weaksignal.indexer.text.cleaning import one_line
 from weaksignal.indexer.urls import address_in, clean_url
-from weaksignal.model.records import Score
+from weaksignal.model.scores import Score
 from weaksignal.settings import Study
 from weaksignal.study.results import require_run
 

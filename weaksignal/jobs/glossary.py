@@ -7,7 +7,7 @@ from weaksignal.indexer.readers import read_table
 from weaksignal.indexer.stores import open_store
 from weaksignal.indexer.stores.state import CORRECTIONS
 from weaksignal.indexer.text.cleaning import one_line
-from weaksignal.model.records import GlossaryEntry
+from weaksignal.model.indexing import GlossaryEntry
 from weaksignal.settings import Study
 from weaksignal.study.outputs import write_tables
 from weaksignal.study.translations import machine_glossary

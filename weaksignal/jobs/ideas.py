@@ -7,7 +7,7 @@ from pathlib import Path
 from weaksignal.errors import MissingStudyError
 from weaksignal.indexer.stores import open_store
 from weaksignal.jobs.index import index
-from weaksignal.model.records import Mined
+from weaksignal.model.ideas import Mined
 from weaksignal.progress import Progress, silent
 from weaksignal.settings import Study
 from weaksignal.study.hypothesis import with_current_hypothesis

@@ -7,7 +7,7 @@ from weaksignal.errors import SettingsError, SourceError
 from weaksignal.indexer import readers
 from weaksignal.indexer.stores import open_store
 from weaksignal.model.documents import Skip
-from weaksignal.model.records import Indexed
+from weaksignal.model.indexing import Indexed
 from weaksignal.progress import Progress, silent
 from weaksignal.settings import Study
 from weaksignal.study.adding import DocumentAdder, batches_from

@@ -5,7 +5,8 @@ from collections import Counter
 from weaksignal.indexer.stores import open_store
 from weaksignal.indexer.stores.state import SKIPPED, VISITS
 from weaksignal.model.documents import Skip
-from weaksignal.model.records import Run, RunSummary, SourceCount, Visit
+from weaksignal.model.indexing import SourceCount, Visit
+from weaksignal.model.records import Run, RunSummary
 from weaksignal.settings import Study
 from weaksignal.study.results import (
     require_run,

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from weaksignal.indexer.stores import open_store
-from weaksignal.model.records import Reindexed
+from weaksignal.model.indexing import Reindexed
 from weaksignal.progress import Progress, silent
 from weaksignal.settings import Study
 from weaksignal.study.copying import copy_study

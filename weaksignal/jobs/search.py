@@ -8,7 +8,8 @@ from weaksignal.errors import SettingsError
 from weaksignal.indexer.stores import open_store
 from weaksignal.indexer.text.analyzers import Analyzers
 from weaksignal.indexer.text.languages import language_code
-from weaksignal.model.records import CLASSES, Hit, SignalClass, Tag
+from weaksignal.model.hits import Hit, Tag
+from weaksignal.model.records import CLASSES, SignalClass
 from weaksignal.settings import Study
 from weaksignal.study.results import current_run, find_signal, require_run
 from weaksignal.study.searching import best_sentence, parse_query

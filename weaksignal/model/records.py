@@ -1,11 +1,13 @@
-"""The results that jobs return and stores keep. `model_dump()` gives the documented JSON."""
+"""Signals and the runs that find them."""
 
-from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
-from weaksignal.model.documents import ColumnsRead, Reference, Skip
+from weaksignal.model.documents import Reference, Skip
+from weaksignal.model.ideas import Idea
+from weaksignal.model.indexing import Indexed
+from weaksignal.model.record import Record
 from weaksignal.settings import DatedBy as DatedBy
 from weaksignal.settings import Period as Period
 
@@ -16,12 +18,6 @@ PERIODS: tuple[Period, ...] = ("year", "quarter", "month", "week", "day")
 SHORTLISTED = 25
 RISING: tuple[Status, ...] = ("new", "growing")
 CLASSES: tuple[SignalClass, ...] = ("weak", "strong", "faint", "known", "noise")
-
-
-class Record(BaseModel):
-    model_config = ConfigDict(
-        frozen=True, serialize_by_alias=True, validate_by_name=True, defer_build=True
-    )
 
 
 class Assignment(Record):
@@ -141,59 +137,6 @@ class Change(Record):
     before: SignalClass | None
     after: SignalClass | None
     other: str | None = None  # the signal that it split from, or merged into
-
-
-class IdeaParts(Record):
-    balance: float
-    known: float
-    new: float
-    signal_words: float
-
-
-class Idea(Record):
-    """One approach to a problem, in the words of its best source."""
-
-    name: str = ""  # what is new in it; the paper's method gives none
-    score: float  # what ideas are ranked by
-    measure: float  # the paper's idea measure
-    parts: IdeaParts  # of the measure
-    text: str
-    document: str
-    reference: Reference
-    known: list[str]
-    new: list[str]
-    glosses: dict[str, str]
-    answers: str  # the sentences of the problem
-    sources: int
-    repeats: list[str]  # other documents that state it
-    others: list["Idea"] = []  # the same approach in their words
-    other_field: bool = False
-    # Filled when it is read from a study.
-    problem: int | None = None
-    signals: list[str] = []  # those that it is about
-    emerging: list[str] = []  # the shortlisted signals that it or one of the others is about
-
-    @model_validator(mode="before")
-    @classmethod
-    def _with_measure(cls, values: Any) -> Any:
-        """In format 1 the score was the measure."""
-        return {"measure": values.get("score")} | values if isinstance(values, dict) else values
-
-    @property
-    def marks(self) -> list[str]:
-        emerging = [f"emerging signal {signal}" for signal in self.emerging]
-        return ["another field", *emerging] if self.other_field else emerging
-
-    def joined_by(self, others: Sequence["Idea"]) -> "Idea":
-        """This idea, as the entry for others that take the same approach."""
-        stated = [self, *others]
-        return self.model_copy(
-            update={
-                "others": list(others),
-                "repeats": list(dict.fromkeys(idea.document for idea in stated))[1:],
-                "sources": len({idea.reference.source or idea.document for idea in stated}),
-            }
-        )
 
 
 class Pattern(Record):
@@ -316,78 +259,6 @@ class RunDetails(Record):
     left_out: list[Skip]
 
 
-class Indexed(Record):
-    """What one `index` did."""
-
-    added: int
-    updated: int
-    unchanged: int
-    skipped: list[Skip]
-    warnings: list[str]
-    qualified: list[str] = []  # the ids of those added whose own id another document had
-    gone: list[str] = []  # the ids of stored documents that their sources no longer hold
-    pruned: int = 0  # how many of those were removed
-    columns: list[ColumnsRead] = []  # one for each kind of table
-
-
-class Visit(Record):
-    """What became of one address or search, and what the next crawl needs to know of it."""
-
-    url: str
-    outcome: str
-    detail: str = ""
-    failed: bool = False
-    kind: str | None = None  # page, feed, sitemap or search
-    checked: float  # seconds since 1970
-    query: str | None = None
-    document: str | None = None
-    final_url: str = ""  # after redirects
-    validators: dict[str, str] = {}  # the headers that ask whether it has changed
-    links: list[str] | None = None
-    papers: dict[str, str] = {}  # the date of each paper that a search has given, by its id
-    host: str | None = None  # if it asked us to stay away...
-    not_before: float | None = None  # ...until then
-
-
-class Score(Record):
-    """One of the analyst's labels against one signal, in one language."""
-
-    label: str
-    signal: str | None
-    signal_class: Annotated[SignalClass | None, Field(alias="class")]
-    language: str
-    documents: int
-    tp: int
-    fp: int
-    fn: int
-    precision: float | None
-    recall: float | None
-    baseline: float  # the precision of guessing, at any recall
-    unjudged: int | None  # the signal's documents that have no label
-
-
-class GlossaryEntry(Record):
-    language: str
-    word: str
-    translation: str
-    documents: int
-    corrected: bool
-
-
-class Reindexed(Record):
-    documents: int
-    runs: int
-
-
-class Mined(Record):
-    problem: str
-    number: int | None = None  # of the problem, if the study keeps it
-    documents: int
-    ideas: list[Idea]
-    notes: list[str]
-    indexed: Indexed | None = None  # of the sources that were given for this alone
-
-
 class Trace(Record):
     created: str
     period: Period
@@ -405,20 +276,3 @@ class Trace(Record):
 class Scan(Record):
     indexed: Indexed
     run: Run
-
-
-class Tag(Record):
-    id: str
-    signal_class: Annotated[SignalClass, Field(alias="class")]
-    name: str
-
-
-class Hit(Record):
-    document: Reference
-    sentence: str
-    signals: list[Tag]
-
-
-class SourceCount(Record):
-    source: str
-    documents: int

@@ -5,7 +5,8 @@ from datetime import date
 from typing import Any, Literal
 
 from weaksignal.model.documents import Reference
-from weaksignal.model.records import Assignment, Mined, Pattern, Run
+from weaksignal.model.ideas import Mined
+from weaksignal.model.records import Assignment, Pattern, Run
 
 Row = dict[str, Any]
 Tables = Mapping[str, Sequence[Row]]

@@ -10,7 +10,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from weaksignal.model.documents import Reference
-from weaksignal.model.records import RISING, Keyword, Mined, Pattern, Run
+from weaksignal.model.ideas import Mined
+from weaksignal.model.records import RISING, Keyword, Pattern, Run
 from weaksignal.report import charts
 from weaksignal.report.marking import pieces
 

@@ -4,17 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from weaksignal.model.documents import ColumnsRead, Skip
-from weaksignal.model.records import (
-    Hit,
-    Indexed,
-    Label,
-    Pattern,
-    RunSummary,
-    Score,
-    Slice,
-    SourceCount,
-    Visit,
-)
+from weaksignal.model.hits import Hit
+from weaksignal.model.indexing import Indexed, SourceCount, Visit
+from weaksignal.model.records import Label, Pattern, RunSummary, Slice
+from weaksignal.model.scores import Score
 from weaksignal.report.console import (
     citation,
     counted,

@@ -5,7 +5,7 @@ from textwrap import shorten
 
 from rich.text import Text
 
-from weaksignal.model.records import Idea, Mined
+from weaksignal.model.ideas import Idea, Mined
 from weaksignal.report.console import citation, marked, say, table, text
 
 _OTHERS_SHOWN, _PROBLEM_WIDTH = 3, 200

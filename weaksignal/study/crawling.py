@@ -13,7 +13,7 @@ from weaksignal.indexer.stores.state import CRAWL, VISITS
 from weaksignal.indexer.web.crawler import Harvest, Plan, crawl
 from weaksignal.indexer.web.walls import is_surely_a_wall, reads_like_a_wall, walls_among
 from weaksignal.model.documents import RawDocument, Reference, Skip
-from weaksignal.model.records import Visit
+from weaksignal.model.indexing import Visit
 from weaksignal.progress import Progress
 from weaksignal.settings import Study
 from weaksignal.study.adding import DocumentAdder

@@ -14,7 +14,7 @@ from weaksignal.indexer.text.analyzers import tokens_of
 from weaksignal.indexer.text.sentences import sentences_of
 from weaksignal.model.corpus import Corpus
 from weaksignal.model.documents import Document
-from weaksignal.model.records import Idea, IdeaParts, Mined
+from weaksignal.model.ideas import Idea, IdeaParts, Mined
 from weaksignal.progress import Progress
 from weaksignal.settings import Study
 from weaksignal.study.preparation import PreparedCorpus, prepare

@@ -7,7 +7,8 @@ from weaksignal.errors import SettingsError
 from weaksignal.indexer.stores import Store
 from weaksignal.indexer.stores.state import IDEAS
 from weaksignal.indexer.text.analyzers import words_of
-from weaksignal.model.records import Idea, Mined, Pattern, Run
+from weaksignal.model.ideas import Idea, Mined
+from weaksignal.model.records import Pattern, Run
 from weaksignal.study.terms import stems_by_word
 
 _SHOWN_ON_A_SIGNAL = 3

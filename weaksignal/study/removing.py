@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable, Sequence, Set
 
 from weaksignal.indexer.stores import Store
 from weaksignal.indexer.stores.state import IDEAS, TRACES
-from weaksignal.model.records import Assignment, Idea, Mined, Pattern, Run, RunDetails, Trace
+from weaksignal.model.ideas import Idea, Mined
+from weaksignal.model.records import Assignment, Pattern, Run, RunDetails, Trace
 from weaksignal.study.publishing import all_tables, names_in
 
 REMOVED_NOTE = (

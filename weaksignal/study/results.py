@@ -6,8 +6,9 @@ from typing import TypeVar
 from weaksignal.errors import SettingsError, StoreError
 from weaksignal.indexer.stores import Store
 from weaksignal.indexer.stores.state import DEFINITIONS, LABELS, TRACES
+from weaksignal.model.ideas import Mined
 from weaksignal.model.labels import heir
-from weaksignal.model.records import Definition, Label, Mined, Pattern, Run, Trace
+from weaksignal.model.records import Definition, Label, Pattern, Run, Trace
 from weaksignal.settings import Study
 from weaksignal.study.problems import linked, stored_problems
 

@@ -22,7 +22,7 @@ from weaksignal.indexer.web.guard import Listed
 from weaksignal.indexer.web.parsing import Link
 from weaksignal.indexer.web.politeness import Fetcher, Postponed
 from weaksignal.model.documents import Caveat, RawDocument, Reading, Skip
-from weaksignal.model.records import Visit
+from weaksignal.model.indexing import Visit
 from weaksignal.settings import Crawl
 
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
