@@ -8,6 +8,7 @@ from json import loads
 
 import httpx
 import pytest
+from browser import DESKTOP, chromium, chromium_path, watched_page
 from hypothesis import settings
 from loopback import as_elasticsearch, serve
 from made_up import collection, write_lines
@@ -92,6 +93,27 @@ def encoder():
         return load_encoder(Meaning(), "en")
     except NoModel as error:
         unavailable(f"needs the sentence encoder: {error}")
+
+
+# Playwright holds an event loop while it runs, and the crawler of later tests needs its own.
+@pytest.fixture(scope="module")
+def browser():
+    if not chromium_path():
+        unavailable("needs Chromium on the PATH")
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def new_page(browser):
+    """Takes Playwright's options for a context, such as `color_scheme` or `forced_colors`."""
+    with ExitStack() as stack:
+
+        def start(viewport=DESKTOP, **options):
+            context = stack.enter_context(browser.new_context(viewport=viewport, **options))
+            return watched_page(context)
+
+        yield start
 
 
 @pytest.fixture(scope="session")

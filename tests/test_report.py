@@ -1,12 +1,9 @@
 import csv
 import json
-import shutil
 from pathlib import Path
 
 import pytest
-from conftest import unavailable
 from made_up import by_paper, vocabulary, write_lines
-from playwright.sync_api import sync_playwright
 from python_calamine import CalamineWorkbook
 from test_time import years
 
@@ -15,12 +12,6 @@ from weaksignal import Study
 
 MARKUP = '<img src=x onerror="alert(1)"></script><b>bold</b>'
 FORMULA = '=HYPERLINK("http://x.example")'
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-]
 
 
 @pytest.fixture(scope="module")
@@ -43,15 +34,6 @@ def hostile(tmp_path_factory):
         study, run.patterns[0].id, name=MARKUP, note=MARKUP, verdicts={1: "contradicts"}
     )
     return study
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not path:
-        unavailable("needs Chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 def test_the_report_in_a_browser(hostile, browser):

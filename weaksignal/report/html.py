@@ -12,7 +12,7 @@ from markupsafe import Markup
 from weaksignal.model.documents import Reference
 from weaksignal.model.ideas import Mined
 from weaksignal.model.records import RISING, Keyword, Pattern, Run
-from weaksignal.report import charts
+from weaksignal.report import vega as charts
 from weaksignal.report.marking import pieces
 
 _SHORTLIST_ROWS = 10
