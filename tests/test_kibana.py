@@ -68,7 +68,14 @@ def test_every_panel_gets_data_from_a_real_server(cluster_study, server):
     study = demo.model_copy(update={"store": cluster_study.store, "cluster": cluster_study.cluster})
     run = weaksignal.scan(study).run
     weaksignal.ideas(study)
-    weaksignal.label(study, run.patterns[0].id, note="A note.", verdicts={1: "supports"})
+    weaksignal.label(
+        study,
+        run.patterns[0].id,
+        note="A note.",
+        verdicts={1: "supports"},
+        impact="high",
+        horizon="long",
+    )
     objects = objects_of(study)
     for saved in objects[:-1]:
         attributes, alias = saved["attributes"], view_of(saved, objects)["title"]

@@ -1,5 +1,6 @@
 """Merges, pins and notes, and which hypothesis an analysis goes by."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -186,6 +187,52 @@ def test_a_note_keeps_its_line_breaks_and_stays_plain_text(any_store, source, cl
     assert "Note: One <b>\n\n        [red]two" in "\n".join(lines)
     page = weaksignal.write_report(any_store).read_text(encoding="utf-8")
     assert "One &lt;b&gt;\n\n  [red]two</p>" in page
+
+
+@on_both_stores
+def test_ratings_are_shown_exported_and_taken_back(any_store, source, cli):
+    weaksignal.scan(any_store, source)
+    where = ["--store", any_store.store, "--study", any_store.cluster.study]
+    cli("label", "s1", "--impact", "huge", *where).failed_with("low, medium, high")
+    cli("label", "s1", "--impact", "high", "--horizon", "short", *where)
+    assert "Impact: high\nHorizon: short, within 2 years" in cli("show", "s1", *where).out
+    for path in weaksignal.export(any_store, "out.jsonl", ["signals", "assignments"]):
+        rows = map(json.loads, path.read_text().splitlines())
+        ratings = {(r["signal_id"] == "s1", r["rated_impact"], r["rated_horizon"]) for r in rows}
+        assert ratings == {(True, "high", "short"), (False, None, None)}
+    assert weaksignal.label(any_store, "s1", impact="") == Label(horizon="short")
+
+
+@on_both_stores
+def test_labels_are_undone_one_by_one_merges_included(any_store, source, cli):
+    study = changed(any_store, hypothesis=BROAD)
+    a, b = weaksignal.scan(study, source).run.patterns[:2]
+    where = ["--store", study.store, "--study", study.cluster.study]
+    first = weaksignal.label(study, a.id, name="First", verdicts={1: "supports"})
+    assert weaksignal.label(study, a.id, verdicts={1: None}) == Label(name="First")
+    weaksignal.label(study, a.id, name="First")  # no change, so nothing to undo
+    weaksignal.label(study, b.id, merge_into=a.id)
+    cli("label", a.id, "--undo", *where).failed_with("alone")
+    assert cli("label", "--undo", "--json", *where).json["signal"] == b.id
+    assert [weaksignal.show(study, p.id).documents for p in (a, b)] == [a.documents, b.documents]
+    assert weaksignal.undo_label(study).label == weaksignal.show(study, a.id).label == first
+    assert "No label." in cli("label", "--undo", *where).out
+    cli("label", "--undo", *where).failed_with("no change to undo")
+
+
+@on_both_stores
+def test_assignments_come_page_by_page(any_store, source):
+    signal = signal_on("big", weaksignal.scan(any_store, source).run)
+    for chosen in (signal.id, None):
+        whole = weaksignal.list_assignments(any_store, chosen)
+        pages = [
+            weaksignal.list_assignments(any_store, chosen, offset=start, limit=37)
+            for start in range(0, len(whole) + 37, 37)
+        ]
+        assert [row for page in pages for row in page] == whole
+        assert (len(pages[0]), pages[-1]) == (min(37, len(whole)), [])
+    with pytest.raises(SettingsError, match="offset"):
+        weaksignal.list_assignments(any_store, offset=-1)
 
 
 @on_both_stores

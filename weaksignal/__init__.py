@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from weaksignal.jobs.kibana import kibana_objects as kibana_objects
     from weaksignal.jobs.kibana import write_kibana as write_kibana
     from weaksignal.jobs.label import label as label
+    from weaksignal.jobs.label import undo_label as undo_label
     from weaksignal.jobs.list import latest_run as latest_run
     from weaksignal.jobs.list import list_runs as list_runs
     from weaksignal.jobs.list import list_skipped as list_skipped
@@ -59,7 +60,7 @@ else:
         "jobs.index": "index",
         "jobs.init": "init",
         "jobs.kibana": "install_kibana kibana_objects write_kibana",
-        "jobs.label": "label",
+        "jobs.label": "label undo_label",
         "jobs.list": "latest_run list_runs list_skipped list_sources list_urls",
         "jobs.reindex": "reindex",
         "jobs.remove": "remove",

@@ -1,10 +1,12 @@
 """What the analyst says of a signal. It is kept by id, apart from the runs."""
 
 from collections.abc import Mapping
+from typing import Any, Literal
 
+from weaksignal.errors import SettingsError
 from weaksignal.indexer.stores import open_store
-from weaksignal.model.labels import heir
-from weaksignal.model.records import Label, Verdict
+from weaksignal.model.labels import EarlierLabel, heir
+from weaksignal.model.records import Horizon, ImpactRating, Label, Verdict
 from weaksignal.settings import Study
 from weaksignal.study import labelling, results
 from weaksignal.study.publishing import all_tables
@@ -16,7 +18,9 @@ def label(
     *,
     name: str | None = None,
     note: str | None = None,
-    verdicts: Mapping[int, Verdict] = {},
+    verdicts: Mapping[int, Verdict | None] = {},
+    impact: ImpactRating | Literal[""] | None = None,
+    horizon: Horizon | Literal[""] | None = None,
     dismissed: bool | None = None,
     pinned: bool | None = None,
     merge_into: str | None = None,
@@ -24,9 +28,20 @@ def label(
 ) -> Label:
     """Changes only what is given. `verdicts` are by the statement's number, counted from 1.
 
+    An empty text takes back a name, a note, an impact or a horizon, and None a verdict.
     The id of a merged signal stands for the signal that it is part of, except with `clear`.
     A merge, or clearing one, repeats the latest analysis so that it takes effect.
     """
+    given: dict[str, Any] = {
+        "name": name and labelling.checked_name(name),
+        "note": note and labelling.plain_note(note),
+        "dismissed": dismissed,
+        "pinned": pinned,
+    }
+    given = {field: value for field, value in given.items() if value is not None}
+    for field, typed, choices in (("impact", impact, ImpactRating), ("horizon", horizon, Horizon)):
+        if typed is not None:
+            given[field] = labelling.checked_choice(field, typed, choices)
     with open_store(study) as store, store.exclusive():
         signals, before = results.all_signals(store, study), results.labels_of(store, study.name)
         run = store.latest_run(study.name)
@@ -34,26 +49,41 @@ def label(
         labels = before | ({named: Label()} if clear else {})
         signal = heir(named, labels)
         kept = labels.get(signal, Label())
-        given = {
-            "name": name and labelling.checked_name(name),
-            "note": note and labelling.plain_note(note),
-            "dismissed": dismissed,
-            "pinned": pinned,
-            "verdicts": kept.verdicts
-            | labelling.verdicts_by_text(verdicts, run.statements if run else []),
-        }
-        labels[signal] = Label.model_validate(
-            kept.model_dump() | {key: value for key, value in given.items() if value is not None}
-        )
+        given["verdicts"] = labelling.with_verdicts(kept, verdicts, run.statements if run else [])
+        labels[signal] = Label.model_validate(kept.model_dump() | given)
         if merge_into:
             target = results.signal_id(store, study, merge_into, signals)
             labels = labelling.with_merge(labels, named, target)
+        if labels[signal] != (old := before.get(signal, Label())):
+            earlier = labelling.earlier_labels(store, study.name)
+            earlier.append(EarlierLabel(signal=signal, label=old))
+            labelling.keep_earlier_labels(store, study.name, earlier)
         results.write_labels(store, study.name, labels)
         store.publish(study.name, all_tables(store, study.name))
-    merges_changed = any(heir(each, before) != heir(each, labels) for each in labels)
     # Giving a merge again finishes it, if its analysis was interrupted.
-    if run and (merges_changed or (merge_into and labelling.lacks_a_merge(run, labels))):
+    is_unfinished = run and merge_into and labelling.lacks_a_merge(run, labels)
+    if run and (is_unfinished or labelling.changes_merges(before, labels)):
         from weaksignal.jobs.analyze import analyze  # loads NumPy and SciPy
 
         analyze(study, same_settings=True)
     return labels[named if merge_into else signal]
+
+
+def undo_label(study: Study) -> EarlierLabel:
+    """Take back the last change to a label, a merge included. Each call goes one further back."""
+    with open_store(study) as store, store.exclusive():
+        if not (earlier := labelling.earlier_labels(store, study.name)):
+            raise SettingsError(
+                "There is no change to undo. `weaksignal label SIGNAL --clear` removes any label."
+            )
+        last, before = earlier.pop(), results.labels_of(store, study.name)
+        labels = before | {last.signal: last.label}
+        results.write_labels(store, study.name, labels)
+        labelling.keep_earlier_labels(store, study.name, earlier)
+        store.publish(study.name, all_tables(store, study.name))
+        run = store.latest_run(study.name)
+    if run and labelling.changes_merges(before, labels):
+        from weaksignal.jobs.analyze import analyze  # loads NumPy and SciPy
+
+        analyze(study, same_settings=True)
+    return last

@@ -1,5 +1,6 @@
 """Read one signal."""
 
+from weaksignal.errors import SettingsError
 from weaksignal.indexer.stores import open_store
 from weaksignal.model.records import Assignment, Pattern
 from weaksignal.settings import Study
@@ -36,9 +37,17 @@ def list_warnings(study: Study) -> list[str]:
         return [note for note in (run.notes if run else []) if note == REMOVED_NOTE]
 
 
-def list_assignments(study: Study, signal: str | None = None) -> list[Assignment]:
-    """Every document of every pattern, or of one, each with its evidence sentence."""
+def list_assignments(
+    study: Study, signal: str | None = None, *, offset: int = 0, limit: int | None = None
+) -> list[Assignment]:
+    """Every document of every pattern, or of one, each with its evidence sentence.
+
+    A pattern's rows come in the order of its `documents`. `offset` and `limit` choose a page.
+    """
+    if offset < 0 or (limit is not None and limit < 1):
+        raise SettingsError("The offset must be 0 or more, and the limit 1 or more.")
     with open_store(study) as store:
         run = require_run(store, study)
         wanted = signal and find_signal(store, study, signal).id
-        return [row for row in store.details(run.id).assignments if wanted in (None, row.signal)]
+        rows = [row for row in store.details(run.id).assignments if wanted in (None, row.signal)]
+        return rows[offset:][:limit]

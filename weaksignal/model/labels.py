@@ -1,8 +1,16 @@
-"""Follow the analyst's merges."""
+"""Follow the analyst's merges, and take labels back."""
 
 from collections.abc import Mapping
 
+from weaksignal.model.record import Record
 from weaksignal.model.records import Label
+
+
+class EarlierLabel(Record):
+    """A signal's label as it was before a change. Undoing the change puts it back."""
+
+    signal: str
+    label: Label
 
 
 def heir(signal: str, labels: Mapping[str, Label]) -> str:

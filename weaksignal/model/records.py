@@ -14,6 +14,13 @@ from weaksignal.settings import Period as Period
 SignalClass = Literal["weak", "strong", "faint", "known", "noise"]
 Status = Literal["new", "growing", "tentative", "steady", "fading", "gone"]
 Verdict = Literal["supports", "contradicts"]
+ImpactRating = Literal["low", "medium", "high"]
+Horizon = Literal["short", "medium", "long"]
+HORIZON_SPANS: dict[Horizon, str] = {
+    "short": "within 2 years",
+    "medium": "in 2 to 5 years",
+    "long": "in more than 5 years",
+}
 PERIODS: tuple[Period, ...] = ("year", "quarter", "month", "week", "day")
 SHORTLISTED = 25
 RISING: tuple[Status, ...] = ("new", "growing")
@@ -88,6 +95,8 @@ class Label(Record):
     name: str = ""
     note: str = ""
     verdicts: dict[str, Verdict] = {}  # by statement
+    impact: ImpactRating | None = None  # how much it would matter
+    horizon: Horizon | None = None  # and when
     dismissed: bool = False
     pinned: bool = False
     merged_into: str | None = None

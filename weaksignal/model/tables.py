@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from weaksignal.model.documents import Reference
 from weaksignal.model.ideas import Mined
-from weaksignal.model.records import Assignment, Pattern, Run
+from weaksignal.model.records import Assignment, Label, Pattern, Run
 
 Row = dict[str, Any]
 Tables = Mapping[str, Sequence[Row]]
@@ -23,6 +23,8 @@ SIGNAL: dict[str, ColumnType] = {
     "signal_status": "keyword",
     "signal_verdict": "keyword",
 }
+# Last in each table, so that the older columns keep their places.
+RATING: dict[str, ColumnType] = {"rated_impact": "keyword", "rated_horizon": "keyword"}
 DOCUMENT: dict[str, ColumnType] = {
     "document": "keyword",
     "title": "text",
@@ -51,6 +53,7 @@ COLUMNS: dict[str, dict[str, ColumnType]] = {
         "share_now": "float",
         "shortlist": "integer",
         "reason": "keyword",
+        **RATING,
     },
     "assignments": {
         **SIGNAL,
@@ -60,6 +63,7 @@ COLUMNS: dict[str, dict[str, ColumnType]] = {
         **DOCUMENT,
         "reprints": "keyword",
         "run": "keyword",
+        **RATING,
     },
     "ideas": {
         "score": "float",
@@ -78,6 +82,7 @@ COLUMNS: dict[str, dict[str, ColumnType]] = {
         "repeats": "keyword",
         "other_field": "boolean",
         "emerging": "keyword",
+        **RATING,
     },
     "history": {
         **SIGNAL,
@@ -86,6 +91,7 @@ COLUMNS: dict[str, dict[str, ColumnType]] = {
         "share": "float",
         "documents": "integer",
         "period_class": "keyword",
+        **RATING,
     },
 }
 
@@ -150,7 +156,7 @@ def history_rows(patterns: Iterable[Pattern]) -> list[Row]:
 
 def joined(rows: Sequence[Row]) -> Row:
     """The signal cells of several rows, as lists."""
-    return {name: [row[name] for row in rows if row[name]] for name in SIGNAL}
+    return {name: [row[name] for row in rows if row[name]] for name in SIGNAL | RATING}
 
 
 def _start_of(period: str) -> str:
@@ -161,14 +167,15 @@ def _start_of(period: str) -> str:
 
 
 def signal_cells(pattern: Pattern) -> Row:
+    label = pattern.label or Label()
     return {
         "signal_id": pattern.id,
         "signal_name": pattern.name,
         "signal_class": "dismissed" if pattern.is_dismissed else pattern.signal_class,
         "signal_status": pattern.trend_word or None,
-        "signal_verdict": "; ".join(sorted(set(pattern.label.verdicts.values()))) or None
-        if pattern.label
-        else None,
+        "signal_verdict": "; ".join(sorted(set(label.verdicts.values()))) or None,
+        "rated_impact": label.impact,
+        "rated_horizon": label.horizon,
     }
 
 

@@ -78,6 +78,15 @@ PANELS = [
         width=_GRID_WIDTH,
     ),
     Panel(
+        "ratings",
+        "Signals that you have rated",
+        "patterns",
+        columns=["signal_name", "rated_impact", "rated_horizon", "signal_verdict", "note"],
+        sort=["rank", "asc"],
+        query="rated_impact: * or rated_horizon: *",
+        width=_GRID_WIDTH,
+    ),
+    Panel(
         "signals",
         "Signals by class and share",
         "assignments",

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from weaksignal.model.documents import ColumnsRead, Skip
 from weaksignal.model.hits import Hit
 from weaksignal.model.indexing import Indexed, SourceCount, Visit
-from weaksignal.model.records import Label, Pattern, RunSummary, Slice
+from weaksignal.model.labels import EarlierLabel
+from weaksignal.model.records import HORIZON_SPANS, Label, Pattern, RunSummary, Slice
 from weaksignal.model.scores import Score
 from weaksignal.report.console import (
     citation,
@@ -134,12 +135,19 @@ def print_label(label: Label) -> None:
     lines = [
         label.name and f"Name: {label.name}",
         *(f"{verdict.capitalize()}: {statement}" for statement, verdict in label.verdicts.items()),
+        label.impact and f"Impact: {label.impact}",
+        label.horizon and f"Horizon: {label.horizon}, {HORIZON_SPANS[label.horizon]}",
         *(f"{'      ' if n else 'Note: '}{line}" for n, line in enumerate(label.note.splitlines())),
         "Pinned" if label.pinned else "",
         "Dismissed" if label.dismissed else "",
         f"Merged into {label.merged_into}" if label.merged_into else "",
     ]
     say(*[line for line in lines if line] or ["No label."], style="green")
+
+
+def print_restored(earlier: EarlierLabel) -> None:
+    say(f"Undone. {earlier.signal} is as it was before:")
+    print_label(earlier.label)
 
 
 def print_hits(hits: Sequence[Hit]) -> None:

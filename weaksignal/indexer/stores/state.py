@@ -14,6 +14,7 @@ CORRECTIONS = "corrections"  # by languages and word
 DEFINITIONS = "memories"  # by analysis: every signal that it has had
 BASES = "bases"  # by run: the documents that it rests on
 LABELS = "labels"  # by analysis and signal
+EARLIER_LABELS = "earlier labels"  # by analysis: what its last changes replaced, for undoing
 IDEAS = "ideas"  # by analysis and problem: those last mined for it
 TRACES = "traces"  # by analysis: the last trace
 
@@ -31,6 +32,7 @@ ALL = (
     DEFINITIONS,
     BASES,
     LABELS,
+    EARLIER_LABELS,
     IDEAS,
     TRACES,
 )

@@ -32,6 +32,7 @@ _TYPES: dict[tables.ColumnType, dict[str, Any]] = {
 }
 TAGGED: dict[str, tables.ColumnType] = {
     **tables.SIGNAL,
+    **tables.RATING,
     "signal_impact": "float",
     **tables.DOCUMENT,
     "text": "text",
