@@ -12,6 +12,7 @@ TRANSLATIONS = "translations"  # by service, languages and word
 GLOSSARIES = "glossaries"  # by target language: the one last worked out
 CORRECTIONS = "corrections"  # by languages and word
 DEFINITIONS = "memories"  # by analysis: every signal that it has had
+OUTLINES = "outlines"  # by analysis: the title, summary and signals of its briefing
 BASES = "bases"  # by run: the documents that it rests on
 LABELS = "labels"  # by analysis and signal
 EARLIER_LABELS = "earlier labels"  # by analysis: what its last changes replaced, for undoing
@@ -30,6 +31,7 @@ ALL = (
     GLOSSARIES,
     CORRECTIONS,
     DEFINITIONS,
+    OUTLINES,
     BASES,
     LABELS,
     EARLIER_LABELS,
