@@ -43,6 +43,9 @@ if TYPE_CHECKING:
     from weaksignal.jobs.show import list_warnings as list_warnings
     from weaksignal.jobs.show import show as show
     from weaksignal.jobs.trace import trace as trace
+    from weaksignal.jobs.watch import list_watched as list_watched
+    from weaksignal.jobs.watch import unwatch as unwatch
+    from weaksignal.jobs.watch import watch as watch
     from weaksignal.model.documents import Reference as Reference
     from weaksignal.model.documents import Skip as Skip
     from weaksignal.model.records import Assignment as Assignment
@@ -71,6 +74,7 @@ else:
         "jobs.search": "search",
         "jobs.show": "list_assignments list_statements list_warnings show",
         "jobs.trace": "trace",
+        "jobs.watch": "list_watched unwatch watch",
         "model.documents": "Reference Skip",
         "model.records": "Assignment Pattern Run",
         "settings": "Analysis Study",

@@ -25,6 +25,7 @@ from weaksignal.commands.scan import scan
 from weaksignal.commands.search import search
 from weaksignal.commands.show import show
 from weaksignal.commands.trace import trace
+from weaksignal.commands.watch import unwatch, watch
 from weaksignal.errors import WeakSignalError
 
 app = typer.Typer(
@@ -81,6 +82,8 @@ for command in (
     trace,
     ideas,
     label,
+    watch,
+    unwatch,
     report,
     export,
     glossary,

@@ -30,6 +30,7 @@ class Theme:
     phrases: tuple[str, ...] = ()  # as stems, if it is every document that has one of them
     promise: float = 0  # above 0 if it was found for its rise
     reason: str = ""
+    is_watched: bool = False  # it is the analyst's topic, and no method has found it
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """Signals and the runs that find them."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
@@ -102,6 +104,23 @@ class Label(Record):
     merged_into: str | None = None
 
 
+class Watch(Record):
+    """A topic of the analyst's own. A document belongs if it fits any query, or the examples."""
+
+    queries: list[str] = []  # as they were typed
+    examples: list[str] = []  # ids of documents
+
+    @property
+    def in_words(self) -> str:
+        like = [f"like {len(self.examples):,} example(s)"] if self.examples else []
+        return "; ".join([*self.queries, *like])
+
+
+def next_id(signals: Iterable[str]) -> str:
+    """The first id after all of these."""
+    return f"s{1 + max((int(signal[1:]) for signal in signals), default=0)}"
+
+
 class Definition(Record):
     """What a signal's id stands for. It can be applied to any document."""
 
@@ -115,6 +134,9 @@ class Definition(Record):
     rule: dict[str, float] = {}
     cut: float = 0
     exceptions: list[str] = []  # those that reached the cut at first, yet did not belong
+    # A watched topic also holds the documents that fit its queries. Its id outlasts the watch.
+    watch: Watch | None = None
+    is_unwatched: bool = False
     # What the method said of it.
     score: float = 0
     confidence: float | None = None
@@ -157,6 +179,8 @@ class Pattern(Record):
     reason: str = ""  # its counts, in plain words
     terms: list[str]
     phrases: list[str] = []  # if it is every document that has one of these
+    watched: Watch | None = None  # if the analyst has asked for it, and no method has found it
+    found_as: str | None = None  # a found signal that has much the same documents as a watched one
     confidence: float | None = None
     parent: str | None = None  # the larger theme that it is part of
     objection: str | None = None  # why it counts as noise
@@ -218,7 +242,7 @@ class RunSummary(Record):
 
 
 class Run(RunSummary):
-    """One analysis. Once it is stored, only the removal of its documents changes it."""
+    """One analysis. Once it is stored, only watches and the removal of documents change it."""
 
     language: str
     statements: list[str]
@@ -255,6 +279,15 @@ class Run(RunSummary):
     def shortlisted(self) -> list[Pattern]:
         by_id = {pattern.id: pattern for pattern in self.patterns}
         return [by_id[signal] for signal in self.shortlist]
+
+    @property
+    def watched(self) -> list[Pattern]:
+        """The watched topics, the oldest first."""
+        return sorted((p for p in self.patterns if p.watched), key=lambda p: int(p.id[1:]))
+
+    def with_patterns(self, patterns: list[Pattern]) -> "Run":
+        classes = dict(Counter(pattern.signal_class for pattern in patterns))
+        return self.model_copy(update={"patterns": patterns, "classes": classes})
 
     def of_class(self, *classes: SignalClass) -> list[Pattern]:
         """Without those that the analyst has dismissed."""

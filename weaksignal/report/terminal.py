@@ -89,6 +89,10 @@ def print_signal(pattern: Pattern, statements: Sequence[str]) -> None:
     )
     if pattern.phrases:
         say(f"It is every document that says: {', '.join(pattern.phrases)}")
+    if pattern.watched:
+        say(f"Watched as: {pattern.watched.in_words}")
+    if pattern.found_as:
+        say(f"The analysis has found much the same documents, as {pattern.found_as}")
     if pattern.confidence:
         confidence = min(pattern.confidence, 0.999)  # an estimate must not round to 100%
         say(f"Confidence against shuffled terms: about {confidence:.1%}, from a fitted curve")

@@ -21,11 +21,14 @@ def print_run(run: Run) -> None:
     say(*run.notes, style="yellow")
     first = run.shortlisted[:_SHORTLIST_ROWS]
     _print_shortlist(run, first)
-    mapped = _map_of(run, first)
+    if watched := [p for p in run.watched if not p.is_dismissed and p not in first]:
+        say("", text("Watched topics", "bold"))
+        _print_columns(_columns(run, watched), "Id", "Signal", "Class", "Trend", "Why")
+    mapped = _map_of(run, [*first, *watched])
     if mapped:
         say("", text("Established themes", "bold"))
         _print_columns(_columns(run, mapped), "Id", "Signal", "Class", ">Now", ">Share", "Trend")
-    shown = {pattern.id for pattern in (*first, *mapped)}
+    shown = {pattern.id for pattern in (*first, *watched, *mapped)}
     if others := Counter(p.signal_class for p in run.patterns if p.id not in shown):
         say("", f"{counted('more', dict(others.items()))}: `weaksignal list signals`", style="dim")
     if run.previous:

@@ -118,6 +118,8 @@ def find_signal(store: Store, study: Study, typed: str) -> Pattern:
     # A merge that is still being computed has not reached the run yet.
     if pattern := by_id.get(heir(signal, labels)) or by_id.get(signal):
         return pattern
+    if (definition := definitions_of(store, study.name).get(signal)) and definition.watch:
+        raise SettingsError(f"{signal} is not watched now. `weaksignal watch {signal}` resumes it.")
     raise SettingsError(
         f'The latest run has no signal "{typed}". It has lapsed: the map does not have it, and it '
         f"is not on the shortlist. `weaksignal label {signal} --pin` brings it into the next run."

@@ -27,6 +27,7 @@ from weaksignal.study.publishing import tables_of
 from weaksignal.study.removing import documents_in, no_longer_stored, run_without
 from weaksignal.study.results import keep_definitions, labelled_run
 from weaksignal.study.tasks import RECORDED_SETTINGS, Task
+from weaksignal.study.topics import watched_topics
 
 
 @dataclass(frozen=True)
@@ -64,9 +65,9 @@ def draft_run(store: Store, task: Task, computed: Computed) -> RunDraft:
     )
     turnover = Turnover.of(analysed.ids, past.basis, has_new_settings=is_afresh)
     listed = [pattern.id for pattern in previous.patterns] if previous else []
-    signals = assemble(
-        analysed, found, outlook, Known(past.definitions, listed, past.labels, turnover)
-    )
+    topics = watched_topics(store, past.definitions, prepared.language)
+    known = Known(past.definitions, listed, past.labels, turnover, topics)
+    signals = assemble(analysed, found, outlook, known)
     describer = Describer(analysed, signals, outlook, found.related_cut)
     patterns, assignments = describer.describe(store.documents(describer.quoted_ids))
     left_out = prepared.left_out + analysed.selection.left_out

@@ -14,10 +14,41 @@ from weaksignal.model.documents import Document
 _PART = re.compile(r'(-?)(?:"([^"]*)"|(\S+))')
 
 
-def parse_query(query: str, analyzers: Analyzers, language: str) -> Query:
+def plain_query(query: str) -> str:
+    """On one line, and with straight quotes."""
     query = cleaning.one_line(query).replace("“", '"').replace("”", '"')
     if len(east_asian.cut(query).split()) > limits.QUERY_WORDS:
         raise SettingsError(f"The query has over {limits.QUERY_WORDS} words. Shorten it.")
+    return query
+
+
+def split_query(query: str) -> tuple[list[list[str]], list[str]]:
+    """Groups of words and phrases, of which one each must occur, and those that must not.
+
+    OR joins its two neighbours, as in the queries of a crawl. Where it has none, it is a word.
+    """
+    groups: list[list[str]] = []
+    excluded: list[str] = []
+    parts = _PART.findall(query)
+    is_or = [part == ("", "", "OR") for part in parts]
+    for place, (minus, phrase, word) in enumerate(parts):
+        if is_or[place] and 0 < place < len(parts) - 1:
+            if parts[place - 1][0] or parts[place + 1][0]:
+                raise SettingsError(
+                    "OR cannot stand beside an excluded word. Write it like this: "
+                    "`sodium OR lithium -vehicle -phone`."
+                )
+        elif minus:
+            excluded.append(phrase or word)
+        elif groups and is_or[place - 1] and place > 1:
+            groups[-1].append(phrase or word)
+        else:
+            groups.append([phrase or word])
+    return groups, excluded
+
+
+def parse_query(query: str, analyzers: Analyzers, language: str) -> Query:
+    query = plain_query(query)
     required: list[str] = []
     excluded: list[str] = []
     for minus, phrase, word in _PART.findall(query):

@@ -1,6 +1,6 @@
 """Which statements a signal bears on, and the sentence that shows it for each."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -19,9 +19,12 @@ _SENTENCES_READ, _FEWEST_CHOICES, _MOST_CHOICES = 64, 2, 8
 
 
 class BearingFinder:
-    def __init__(self, analysed: Analysed, signals: Mapping[str, Theme], cut: float) -> None:
+    def __init__(
+        self, analysed: Analysed, signals: Mapping[str, Theme], found: Iterable[Theme], cut: float
+    ) -> None:
+        """The `found` themes show how close to a statement a theme usually is."""
         self._analysed, statements = analysed, analysed.statements
-        cuts = statements.cuts([theme.relatedness for theme in signals.values()], cut)
+        cuts = statements.cuts([theme.relatedness for theme in found], cut)
         self.statements = {s: statements.borne_on(t.relatedness, cuts) for s, t in signals.items()}
         pairs = [
             (signal, statement)

@@ -31,10 +31,10 @@ class Describer:
         corpus, selection, themes = analysed.corpus, analysed.selection, signals.themes.values()
         self._corpus, self._selection, self._index = corpus, selection, analysed.phrases
         self._signals, self._outlook = signals, outlook
-        self._bearing = BearingFinder(analysed, signals.themes, related_cut)
+        self._bearing = BearingFinder(analysed, signals.themes, signals.found.values(), related_cut)
         self._joining = terms.joining_words(corpus.words)
         self._references, self._non_subjects = analysed.references, analysed.non_subjects
-        placement, about = Placement.of(analysed, themes), self._references
+        placement, about = Placement.of(analysed, signals.found.values()), self._references
         self.notes = placement.notes
         self._languages = Profiler.of_single((each.language for each in about), placement)
         self._sources = Profiler.of_single((each.source or each.site for each in about), placement)
@@ -59,7 +59,7 @@ class Describer:
 
     def describe(self, quoted: Iterable[Document]) -> tuple[list[Pattern], list[Assignment]]:
         texts, themes = self._texts(quoted), self._signals.themes
-        by_key: dict[int | None, str] = {theme.key: signal for signal, theme in themes.items()}
+        by_key: dict[int | None, str] = {t.key: s for s, t in self._signals.found.items()}
         bearings = self._bearing.bearings(texts)
         patterns, assignments = [], []
         for (signal, theme), (sentences, scores) in zip(themes.items(), self._best, strict=True):
@@ -77,7 +77,7 @@ class Describer:
                 )
             ]
             scores = scores * theme.impacts
-            if theme.promise and self._outlook:
+            if (theme.promise or theme.is_watched) and self._outlook:
                 scores *= np.where(
                     self._outlook.test.comparison.is_now[theme.members], 1, _EARLIER_EVIDENCE
                 )
@@ -145,6 +145,8 @@ class Describer:
             reason=theme.reason,
             terms=list({term.lower(): term for term in listed}.values())[: terms.PHRASES],
             phrases=defining,
+            watched=self._signals.definitions[signal].watch,
+            found_as=self._signals.found_as(theme, len(self._references)),
             **(dict(theme.trend) if theme.trend else {}),
             confidence=theme.confidence and round(theme.confidence, 4),
             parent=parent,

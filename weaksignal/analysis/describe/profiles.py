@@ -74,7 +74,7 @@ class Profiler:
         values = {*counts, *(self._placed.overall if len(self._overall) <= _SHOWN else ())}
         shown = sorted(values, key=lambda value: (-counts[value], value))[:_SHOWN]
         deviations = self._placed.deviations(shown, members)
-        if theme.phrases:
+        if theme.phrases or theme.is_watched:
             # A translation easily misses a phrase, so only its presence is a finding.
             excess = {value: mark for value, mark in deviations.items() if mark == "over"}
             deviations = {**excess, **self._untranslated.deviations(shown, members)}

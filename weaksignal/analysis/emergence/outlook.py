@@ -13,6 +13,14 @@ _LEAST_DATED = 0.2
 
 def look_ahead(analysed: Analysed) -> Outlook | None:
     """None if the dates allow no comparison. The paper's method gets trends, and no more."""
+    outlook = plain_outlook(analysed)
+    if outlook is None or analysed.settings.method == "paper":
+        return outlook
+    return find_rising(analysed, outlook.test.comparison)
+
+
+def plain_outlook(analysed: Analysed) -> Outlook | None:
+    """The test of trends alone, with no search for what is rising."""
     settings = analysed.settings
     timeline = Timeline.fitting(analysed.dates, settings.period)
     if settings.period and not timeline:
@@ -25,9 +33,7 @@ def look_ahead(analysed: Analysed) -> Outlook | None:
     ):
         return None
     comparison = Comparison.of(timeline, analysed.references, analysed.dates)
-    if settings.method == "paper":
-        return Outlook(TrendTest(comparison, settings))
-    return find_rising(analysed, comparison)
+    return Outlook(TrendTest(comparison, settings))
 
 
 def notes_on(outlook: Outlook | None, analysed: Analysed) -> list[str]:

@@ -1,7 +1,7 @@
 """Put the rising themes and the map together as one list of signals."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import compress
 
 import numpy as np
@@ -15,6 +15,8 @@ from weaksignal.analysis.emergence.trends import TrendTest
 from weaksignal.analysis.signals.following import SAME_SIGNAL, Known, SignalMatcher
 from weaksignal.analysis.signals.merging import merged
 from weaksignal.analysis.signals.profiling import themes_of
+from weaksignal.analysis.signals.topics import Topic
+from weaksignal.analysis.signals.watching import watched_themes, with_watched_trends
 from weaksignal.analysis.slices import Containment
 from weaksignal.analysis.themes import Findings, Theme
 from weaksignal.model.records import Definition
@@ -31,6 +33,16 @@ class Signals:
     shortlist: list[str]
     names: dict[str, str]
     definitions: dict[str, Definition]  # of every signal that the study has had
+    # Those that a method has found, by id, which may include some that are not in `themes`.
+    found: Mapping[str, Theme] = field(default_factory=dict)
+
+    def found_as(self, theme: Theme, documents: int) -> str | None:
+        """The found signal that has much the same documents as this watched topic."""
+        if not theme.is_watched or not self.found:
+            return None
+        others = membership([other.members for other in self.found.values()], documents)
+        fits = f1(membership([theme.members], documents), others)[0]
+        return list(self.found)[int(fits.argmax())] if fits.max() >= SAME_SIGNAL else None
 
 
 def assemble(analysed: Analysed, found: Findings, outlook: Outlook | None, known: Known) -> Signals:
@@ -39,15 +51,19 @@ def assemble(analysed: Analysed, found: Findings, outlook: Outlook | None, known
     def judged(
         themes: Sequence[Theme], labelled: Collection[int] = ()
     ) -> tuple[list[Theme], list[Theme]]:
-        themes = with_trends(themes, analysed, test)
+        watched = with_watched_trends([t for t in themes if t.is_watched], analysed, test)
+        themes = with_trends([t for t in themes if not t.is_watched], analysed, test)
         listed = shortlist(themes, analysed, test, found.related_cut, labelled)
-        return ranked(themes, listed), listed
+        return ranked([*themes, *watched], listed), listed
 
     themes, listed = judged(_with_rises(analysed, found.themes, outlook))
     # In this order, so that s1 is the first of a new study's shortlist.
     themes = [*listed, *_map_beside(listed, themes, len(analysed))]
     matcher = SignalMatcher(analysed, known, test)
-    signals = merged(matcher.signals(themes), known.labels, len(analysed), analysed.settings)
+    signals = matcher.signals(themes)
+    free_key = 1 + max((theme.key for theme in (*themes, *found.themes)), default=0)
+    signals |= watched_themes(analysed, known.topics, known.definitions, free_key)
+    signals = merged(signals, known.labels, len(analysed), analysed.settings)
     ids = {theme.key: signal for signal, theme in signals.items()}
     labelled = {key for key, signal in ids.items() if signal in matcher.labelled}
     themes, listed = judged(list(signals.values()), labelled)
@@ -58,9 +74,12 @@ def assemble(analysed: Analysed, found: Findings, outlook: Outlook | None, known
         replace(theme, reason=reason(theme, analysed, test))
         for theme in _placed(themes, unplaced, len(analysed))
     ]
-    signals, definitions = {ids[theme.key]: theme for theme in themes}, matcher.definitions
-    named = names(analysed, signals, {s: definition.name for s, definition in definitions.items()})
-    for signal, theme in signals.items():
+    signals = {ids[theme.key]: theme for theme in themes}
+    definitions = {**known.definitions, **matcher.definitions}
+    given = {signal: definition.name for signal, definition in definitions.items()}
+    unwatched = {signal: theme for signal, theme in signals.items() if not theme.is_watched}
+    named = given | names(analysed, unwatched, given)
+    for signal, theme in unwatched.items():
         relatedness = zip(analysed.statements.sentences, theme.relatedness.tolist(), strict=True)
         defined, by_meaning = definitions[signal], bool(analysed.statements.meanings)
         # A labelled signal outlives its documents, and an earlier statement may come back.
@@ -71,7 +90,25 @@ def assemble(analysed: Analysed, found: Findings, outlook: Outlook | None, known
             "by_meaning": by_meaning,
         }
         definitions[signal] = defined.model_copy(update=about)
-    return Signals(signals, [ids[theme.key] for theme in listed], named, definitions)
+    return Signals(signals, [ids[theme.key] for theme in listed], named, definitions, unwatched)
+
+
+def watched_beside(
+    analysed: Analysed,
+    signal: str,
+    topic: Topic,
+    definition: Definition,
+    found: Mapping[str, Theme],
+    outlook: Outlook | None,
+) -> Signals:
+    """One watched topic, as `assemble` would give it beside these themes."""
+    test, definitions = outlook.test if outlook else None, {signal: definition}
+    free_key = 1 + max((theme.key for theme in found.values()), default=0)
+    themes = watched_themes(analysed, {signal: topic}, definitions, free_key)
+    (theme,) = with_watched_trends([themes[signal]], analysed, test)
+    theme = _placed([*found.values(), theme], {theme.key}, len(analysed))[-1]
+    theme = replace(theme, reason=reason(theme, analysed, test))
+    return Signals({signal: theme}, [], {signal: definition.name}, definitions, found)
 
 
 def _with_rises(
@@ -130,7 +167,7 @@ def _placed(themes: Sequence[Theme], unplaced: set[int], documents: int) -> list
     members = membership([theme.members for theme in themes], documents)
     sizes, shared = members.sum(axis=1), (members @ members.T).toarray()
     is_mapped = np.array(
-        [theme.signal_class != "noise" and not theme.phrases for theme in themes],
+        [t.signal_class != "noise" and not (t.phrases or t.is_watched) for t in themes],
         bool,
     )
     holds = is_mapped & (shared > _PLACED * sizes[:, None]) & (sizes >= _LARGER * sizes[:, None])

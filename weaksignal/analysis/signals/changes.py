@@ -118,5 +118,7 @@ def _holds(whole: Pattern, part: Pattern) -> bool:
 
 
 def _holder(part: Pattern, wholes: Sequence[Pattern]) -> str | None:
-    holders = [whole for whole in wholes if part.documents and _holds(whole, part)]
+    if part.watched or not part.documents:  # a watched topic neither splits nor merges
+        return None
+    holders = [whole for whole in wholes if not whole.watched and _holds(whole, part)]
     return min(holders, key=lambda whole: len(whole.documents)).id if holders else None

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
 
 import numpy as np
 
@@ -13,10 +12,11 @@ from weaksignal.analysis.emergence.trends import TrendTest
 from weaksignal.analysis.signals.changes import Turnover
 from weaksignal.analysis.signals.definitions import Definer
 from weaksignal.analysis.signals.profiling import themes_of
+from weaksignal.analysis.signals.topics import Topic
 from weaksignal.analysis.themes import Theme, classify
 from weaksignal.model.corpus import Floats, Integers
 from weaksignal.model.labels import heir
-from weaksignal.model.records import Definition, Label
+from weaksignal.model.records import Definition, Label, next_id
 
 # A theme is a known signal if it has this F1 with the documents that the signal's definition gives.
 SAME_SIGNAL = 0.6
@@ -34,6 +34,7 @@ class Known:
     listed: Sequence[str]  # the ids of the previous run
     labels: Mapping[str, Label]
     turnover: Turnover
+    topics: Mapping[str, Topic]  # those that are watched
 
 
 class SignalMatcher:
@@ -44,7 +45,12 @@ class SignalMatcher:
         self.labelled = {*known.labels, *(heir(signal, known.labels) for signal in known.labels)}
         self._definer = Definer(analysed)
         # A signal of format 1 has documents, but no rule yet.
-        self.definitions = {s: self._definer.with_rule(d) for s, d in known.definitions.items()}
+        # No theme is ever taken for a watched topic, so a watch takes no signal's place or id.
+        self.definitions = {
+            signal: self._definer.with_rule(definition)
+            for signal, definition in known.definitions.items()
+            if not definition.watch
+        }
         applied = self._definer.apply(list(self.definitions.values()))
         self._members = dict(zip(self.definitions, applied, strict=True))
 
@@ -53,14 +59,13 @@ class SignalMatcher:
         matches = self._matches(themes)
         carried = [s for s in self._carried() if s not in matches.values()]
         mapped = [self._members[signal] for signal in (*carried, *matches.values())]
-        numbers = count(1 + max((int(signal[1:]) for signal in self.definitions), default=0))
         signals = {}
         for place, theme in enumerate(themes):
             signal = matches.get(place)
             if signal is None and not self._joins(theme, mapped):
                 continue
             if signal is None or self._is_redefined(signal):
-                signal = signal or f"s{next(numbers)}"
+                signal = signal or next_id([*self._known.definitions, *self.definitions])
                 self.definitions[signal] = self._definer.define(theme)
             elif not self._is_paper:
                 theme = self._as_defined(signal, theme)

@@ -1,0 +1,170 @@
+"""Measure one watched topic on the documents of the latest run, without finding themes again."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from weaksignal.analysis.analysed import Analysed
+from weaksignal.analysis.describe.naming import names
+from weaksignal.analysis.describe.patterns import Describer
+from weaksignal.analysis.emergence.outlook import plain_outlook
+from weaksignal.analysis.prepare.selection import OFF_TOPIC
+from weaksignal.analysis.signals.assembling import watched_beside
+from weaksignal.analysis.signals.definitions import Definer
+from weaksignal.analysis.signals.examples import theme_like
+from weaksignal.analysis.signals.proposing import Kind, other_words
+from weaksignal.analysis.signals.topics import Topic, TopicFinder
+from weaksignal.analysis.themes import Theme
+from weaksignal.errors import AnalysisError
+from weaksignal.indexer.stores import Store
+from weaksignal.model.corpus import Integers
+from weaksignal.model.records import Assignment, Definition, Pattern, Run, RunDetails, Watch
+from weaksignal.model.watches import Proposal, Watched
+from weaksignal.progress import Progress
+from weaksignal.study.preparation import documents_to_analyse, prepare
+from weaksignal.study.tasks import Task
+from weaksignal.study.topics import topic_of
+from weaksignal.study.watches import name_of
+
+# As many as an analyst will weigh.
+_PROPOSED = 8
+# A proposal repeats the better ones if they bring in this part of what it would add.
+_REPEATED = 0.7
+
+
+@dataclass(frozen=True)
+class Measured:
+    definition: Definition
+    watched: Watched
+    assignments: list[Assignment]
+
+
+def measure(
+    store: Store, task: Task, details: RunDetails, signal: str, watch: Watch, progress: Progress
+) -> Measured:
+    """Documents that have come since the run are left to the next, so that shares agree."""
+    run, basis, study = task.past.previous, task.past.basis, task.study
+    assert run and basis
+    seen = {*basis.documents, *(skip.place for skip in details.left_out)}
+    with store.corpus() as stored:
+        corpus = stored.subset(np.array([e.reference.id in seen for e in stored.entries], bool))
+        prepared = prepare(store, study, corpus, study.hypothesis, progress)
+        analysed = documents_to_analyse(store, study, prepared)
+        definition = _defined(analysed, watch, task.past.definitions.get(signal))
+        topic = topic_of(store, watch.queries, prepared.language)
+        outlook = plain_outlook(analysed)
+        signals = watched_beside(
+            analysed, signal, topic, definition, _found_themes(analysed, run), outlook
+        )
+        describer = Describer(analysed, signals, outlook, run.chosen.get("related_cut", 0))
+        (pattern,), assignments = describer.describe(store.documents(describer.quoted_ids))
+        members = signals.themes[signal].members
+        proposals = _proposals(store, analysed, prepared.language, watch, topic, members)
+        newer = 0 if task.outer else len(stored.entries) - len(corpus.entries)
+        notes = _notes(analysed, topic, pattern, newer)
+    watched = Watched(signal=pattern, proposals=proposals, notes=notes)
+    return Measured(definition, watched, assignments)
+
+
+def _defined(analysed: Analysed, watch: Watch, earlier: Definition | None) -> Definition:
+    """The rule that the examples gave stays while they do."""
+    definition, name = Definition(documents=[], terms={}), name_of(watch)
+    if earlier and earlier.watch and earlier.watch.examples == watch.examples:
+        definition, name = earlier, name or earlier.name
+    elif watch.examples:
+        theme = theme_like(analysed, _analysed_examples(analysed, watch.examples))
+        definition = Definer(analysed).define(theme)
+        name = name or names(analysed, {"Topic": theme}, {})["Topic"]
+    return definition.model_copy(update={"watch": watch, "name": name, "is_unwatched": False})
+
+
+def _analysed_examples(analysed: Analysed, examples: list[str]) -> list[str]:
+    """A reprint stands for its original."""
+    original = {name: name for name in analysed.ids}
+    original |= {copy: name for name, each in analysed.selection.reprints.items() for copy in each}
+    for name in examples:
+        if name not in original:
+            reasons = (skip.reason for skip in analysed.selection.left_out if skip.place == name)
+            raise AnalysisError(
+                f'The latest run has not analysed the example "{name}"'
+                + next(
+                    (f" ({reason}). Choose another" for reason in reasons),
+                    ". Run `weaksignal analyze` first",
+                )
+                + "."
+            )
+    return [original[name] for name in examples]
+
+
+def _found_themes(analysed: Analysed, run: Run) -> dict[str, Theme]:
+    """As much of them as is needed to place a topic among them."""
+    definer, nothing = Definer(analysed), np.zeros(0, int)
+    empty = Theme(0, "noise", 0, nothing, np.zeros(0), nothing, np.zeros(0), np.zeros(0))
+    return {
+        pattern.id: replace(
+            empty,
+            key=key,
+            signal_class=pattern.signal_class,
+            members=definer.rows(pattern.documents),
+            relatedness=np.array(pattern.relatedness),
+            phrases=tuple(pattern.phrases),
+        )
+        for key, pattern in enumerate(run.patterns)
+        if not pattern.watched
+    }
+
+
+def _proposals(
+    store: Store, analysed: Analysed, language: str, watch: Watch, topic: Topic, members: Integers
+) -> list[Proposal]:
+    """Each is counted as it would be watched."""
+    offered: dict[str, Kind] = {}
+    for text, kind in other_words(analysed, topic, members):
+        offered.setdefault(text, kind)
+    offered |= dict.fromkeys(_words_apart(topic), "words apart")
+    offered = {query: kind for query, kind in offered.items() if query not in watch.queries}
+    found = TopicFinder(analysed).members([topic_of(store, [q], language) for q in offered])
+    return _telling(dict(zip(offered, found, strict=True)), offered, members)
+
+
+def _words_apart(topic: Topic) -> list[str]:
+    """A phrase's words anywhere in a document, in case hardly any writes them so."""
+    phrases = [each.wanted[0] for each in topic[:1] if len(each.wanted) == 1 and not each.excluded]
+    words = ([f'"{word.spelling}"' for word in phrase if word.stem] for phrase in phrases)
+    return [" ".join(each) for each in words if len(each) > 1]
+
+
+def _telling(
+    found: Mapping[str, Integers], kinds: Mapping[str, Kind], members: Integers
+) -> list[Proposal]:
+    proposals, covered = [], members
+    for query, rows in found.items():
+        added, kind = np.setdiff1d(rows, members), kinds[query]
+        if kind == "related" and np.isin(added, covered).sum() >= _REPEATED * len(added):
+            continue
+        if kind == "words apart" and not (len(members) < _PROPOSED and len(added)):
+            continue
+        covered = np.union1d(covered, added)
+        proposals.append(Proposal(query=query, kind=kind, documents=len(rows), added=len(added)))
+    return proposals[:_PROPOSED]
+
+
+def _notes(analysed: Analysed, topic: Topic, pattern: Pattern, newer: int) -> list[str]:
+    notes = []
+    if not pattern.documents:
+        notes.append("No analysed document has it yet. Every later analysis will look for it.")
+    off_topic = {skip.place for skip in analysed.selection.left_out if skip.reason == OFF_TOPIC}
+    if off_topic and (missed := off_topic.intersection(TopicFinder(analysed).stored(topic))):
+        notes.append(
+            f"{len(missed):,} more document(s) have it, but are {OFF_TOPIC}. To count them, watch "
+            'it in an analysis without one: `weaksignal analyze --as all --hypothesis ""`.'
+        )
+    if any(word.spelling.isdigit() for each in topic for phrase in each.wanted for word in phrase):
+        notes.append("An analysis does not tell numbers apart, so any number fits the one typed.")
+    if newer:
+        notes.append(
+            f"{newer:,} document(s) were indexed after the latest run. `weaksignal analyze` will "
+            "count them."
+        )
+    return notes
