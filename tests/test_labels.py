@@ -220,6 +220,18 @@ def test_labels_are_undone_one_by_one_merges_included(any_store, source, cli):
     cli("label", "--undo", *where).failed_with("no change to undo")
 
 
+def test_the_analysis_after_a_merge_can_be_left_to_the_caller(study, source):
+    run = weaksignal.scan(study, source).run
+    a, b = run.patterns[:2]
+    deferred = []
+    weaksignal.label(study, a.id, pinned=True, defer=deferred.append)
+    weaksignal.label(study, b.id, merge_into=a.id, defer=deferred.append)
+    assert weaksignal.list_labels(study)[b.id].merged_into == a.id
+    weaksignal.undo_label(study, defer=deferred.append)
+    assert weaksignal.list_labels(study) == {a.id: Label(pinned=True)}
+    assert (deferred, weaksignal.latest_run(study).id) == ([study, study], run.id)
+
+
 @on_both_stores
 def test_assignments_come_page_by_page(any_store, source):
     signal = signal_on("big", weaksignal.scan(any_store, source).run)

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from weaksignal.jobs.label import label as label
     from weaksignal.jobs.label import undo_label as undo_label
     from weaksignal.jobs.list import latest_run as latest_run
+    from weaksignal.jobs.list import list_labels as list_labels
     from weaksignal.jobs.list import list_runs as list_runs
     from weaksignal.jobs.list import list_skipped as list_skipped
     from weaksignal.jobs.list import list_sources as list_sources
@@ -66,7 +67,7 @@ else:
         "jobs.init": "init",
         "jobs.kibana": "install_kibana kibana_objects write_kibana",
         "jobs.label": "label undo_label",
-        "jobs.list": "latest_run list_runs list_skipped list_sources list_urls",
+        "jobs.list": "latest_run list_labels list_runs list_skipped list_sources list_urls",
         "jobs.reindex": "reindex",
         "jobs.remove": "remove",
         "jobs.report": "outline_report report_page write_report",

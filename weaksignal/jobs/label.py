@@ -1,6 +1,6 @@
 """What the analyst says of a signal. It is kept by id, apart from the runs."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
 from weaksignal.errors import SettingsError
@@ -25,12 +25,14 @@ def label(
     pinned: bool | None = None,
     merge_into: str | None = None,
     clear: bool = False,
+    defer: Callable[[Study], object] | None = None,
 ) -> Label:
     """Changes only what is given. `verdicts` are by the statement's number, counted from 1.
 
     An empty text takes back a name, a note, an impact or a horizon, and None a verdict.
     The id of a merged signal stands for the signal that it is part of, except with `clear`.
-    A merge, or clearing one, repeats the latest analysis so that it takes effect.
+    A merge, or clearing one, repeats the latest analysis so that it takes effect. If `defer`
+    is given, it is called instead, and must see to `analyze(study, same_settings=True)`.
     """
     given: dict[str, Any] = {
         "name": name and labelling.checked_name(name),
@@ -63,13 +65,11 @@ def label(
     # Giving a merge again finishes it, if its analysis was interrupted.
     is_unfinished = run and merge_into and labelling.lacks_a_merge(run, labels)
     if run and (is_unfinished or labelling.changes_merges(before, labels)):
-        from weaksignal.jobs.analyze import analyze  # loads NumPy and SciPy
-
-        analyze(study, same_settings=True)
+        (defer or _repeat_analysis)(study)
     return labels[named if merge_into else signal]
 
 
-def undo_label(study: Study) -> EarlierLabel:
+def undo_label(study: Study, *, defer: Callable[[Study], object] | None = None) -> EarlierLabel:
     """Take back the last change to a label, a merge included. Each call goes one further back."""
     with open_store(study) as store, store.exclusive():
         if not (earlier := labelling.earlier_labels(store, study.name)):
@@ -83,7 +83,11 @@ def undo_label(study: Study) -> EarlierLabel:
         store.publish(study.name, all_tables(store, study.name))
         run = store.latest_run(study.name)
     if run and labelling.changes_merges(before, labels):
-        from weaksignal.jobs.analyze import analyze  # loads NumPy and SciPy
-
-        analyze(study, same_settings=True)
+        (defer or _repeat_analysis)(study)
     return last
+
+
+def _repeat_analysis(study: Study) -> None:
+    from weaksignal.jobs.analyze import analyze  # loads NumPy and SciPy
+
+    analyze(study, same_settings=True)

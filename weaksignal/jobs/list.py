@@ -6,11 +6,9 @@ from weaksignal.indexer.stores import open_store
 from weaksignal.indexer.stores.state import SKIPPED, VISITS
 from weaksignal.model.documents import Skip
 from weaksignal.model.indexing import SourceCount, Visit
-from weaksignal.model.records import Run, RunSummary
+from weaksignal.model.records import Label, Run, RunSummary
 from weaksignal.settings import Study
-from weaksignal.study.results import (
-    require_run,
-)
+from weaksignal.study.results import labels_of, require_run
 
 
 def latest_run(study: Study) -> Run:
@@ -21,6 +19,12 @@ def latest_run(study: Study) -> Run:
 def list_runs(study: Study) -> list[RunSummary]:
     with open_store(study) as store:
         return store.runs()
+
+
+def list_labels(study: Study) -> dict[str, Label]:
+    """By the signal's id. Those of signals that were merged away are among them."""
+    with open_store(study) as store:
+        return labels_of(store, study.name)
 
 
 def list_sources(study: Study) -> list[SourceCount]:
