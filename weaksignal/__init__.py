@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from weaksignal.errors import WeakSignalError as WeakSignalError
     from weaksignal.jobs.analyze import analyze as analyze
+    from weaksignal.jobs.digest import digest as digest
+    from weaksignal.jobs.digest import last_digest as last_digest
     from weaksignal.jobs.evaluate import evaluate as evaluate
     from weaksignal.jobs.export import export as export
     from weaksignal.jobs.glossary import correct_glossary as correct_glossary
@@ -47,6 +49,7 @@ if TYPE_CHECKING:
     from weaksignal.jobs.watch import list_watched as list_watched
     from weaksignal.jobs.watch import unwatch as unwatch
     from weaksignal.jobs.watch import watch as watch
+    from weaksignal.model.digests import Digest as Digest
     from weaksignal.model.documents import Reference as Reference
     from weaksignal.model.documents import Skip as Skip
     from weaksignal.model.records import Assignment as Assignment
@@ -59,6 +62,7 @@ else:
     _MODULES = {
         "errors": "WeakSignalError",
         "jobs.analyze": "analyze",
+        "jobs.digest": "digest last_digest",
         "jobs.evaluate": "evaluate",
         "jobs.export": "export",
         "jobs.glossary": "correct_glossary glossary",
@@ -76,6 +80,7 @@ else:
         "jobs.show": "list_assignments list_statements list_warnings show",
         "jobs.trace": "trace",
         "jobs.watch": "list_watched unwatch watch",
+        "model.digests": "Digest",
         "model.documents": "Reference Skip",
         "model.records": "Assignment Pattern Run",
         "settings": "Analysis Study",

@@ -9,6 +9,7 @@ import typer
 from typer import Option
 
 from weaksignal.commands.analyze import analyze
+from weaksignal.commands.digest import digest
 from weaksignal.commands.evaluate import evaluate
 from weaksignal.commands.export import export
 from weaksignal.commands.glossary import glossary
@@ -84,6 +85,7 @@ for command in (
     label,
     watch,
     unwatch,
+    digest,
     report,
     export,
     glossary,

@@ -10,6 +10,7 @@ from weaksignal.model.documents import Reference, Skip
 from weaksignal.model.ideas import Idea
 from weaksignal.model.indexing import Indexed
 from weaksignal.model.record import Record
+from weaksignal.model.written import Written
 from weaksignal.settings import DatedBy as DatedBy
 from weaksignal.settings import Period as Period
 
@@ -200,6 +201,7 @@ class Pattern(Record):
     growth: Growth | None = None
     history: list[Point] = []
     label: Label | None = None
+    written: Written | None = None  # by a language model
     ideas: list[Idea] = []  # filled by `show`
 
     @property

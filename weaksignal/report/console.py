@@ -1,7 +1,6 @@
 """The terminal: results on standard output; progress and warnings on standard error."""
 
 import json
-import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -17,15 +16,14 @@ from rich.text import Text
 from weaksignal.model.documents import Reference
 from weaksignal.progress import Progress
 from weaksignal.report.marking import pieces
+from weaksignal.report.plain import UNSAFE
 
-# Escape sequences could rewrite the screen, and direction marks could disguise a link.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _PIPED_WIDTH = 120
 
 
 def text(value: object, style: str = "") -> Text:
     """Whatever is printed passes through here, so that it is never taken for markup."""
-    return Text(_UNSAFE.sub(" ", str(value)), style)
+    return Text(UNSAFE.sub(" ", str(value)), style)
 
 
 def say(*parts: RenderableType, style: str = "") -> None:
@@ -38,7 +36,7 @@ def say(*parts: RenderableType, style: str = "") -> None:
 
 def say_lines(lines: Iterable[str]) -> None:
     """For long lists, which need no layout."""
-    sys.stdout.writelines(_UNSAFE.sub(" ", line) + "\n" for line in lines)
+    sys.stdout.writelines(UNSAFE.sub(" ", line) + "\n" for line in lines)
 
 
 def warn(message: str) -> None:

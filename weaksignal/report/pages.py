@@ -1,14 +1,13 @@
 """What the briefing and the workbench share: templates, their filters, styles and scripts."""
 
 from importlib.resources import files
-from pathlib import PurePath
 
 from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
-from weaksignal.model.documents import Reference
 from weaksignal.report import wording
 from weaksignal.report.charts import bars, scatter
 from weaksignal.report.marking import pieces
+from weaksignal.report.plain import title_of
 
 
 def environment(*loaders: BaseLoader) -> Environment:
@@ -25,7 +24,7 @@ def environment(*loaders: BaseLoader) -> Environment:
         "number": "{:,}".format,
         "counted": wording.counted,
         "date": wording.date,
-        "title_of": _title_of,
+        "title_of": title_of,
     }
     shared.globals |= {"pieces": pieces, "wording": wording, "bars": bars, "scatter": scatter}
     return shared
@@ -34,8 +33,3 @@ def environment(*loaders: BaseLoader) -> Environment:
 def asset(name: str) -> str:
     """A stylesheet or script in `page/`, such as `base.css` or `tips.js`."""
     return (files("weaksignal.report") / "page" / name).read_text("utf-8")
-
-
-def _title_of(about: Reference) -> str:
-    """A page travels, so it names a file without the folders that it lay in."""
-    return about.title or about.link or (PurePath(about.file).name if about.file else about.id)

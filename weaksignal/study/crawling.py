@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from weaksignal.indexer.likeness import Wording, are_alike
 from weaksignal.indexer.sources import site_of
 from weaksignal.indexer.stores import Store
-from weaksignal.indexer.stores.state import CRAWL, VISITS
+from weaksignal.indexer.stores.state import CRAWL, FAILED_SOURCES, VISITS
 from weaksignal.indexer.web.crawler import Harvest, Plan, crawl
 from weaksignal.indexer.web.walls import is_surely_a_wall, reads_like_a_wall, walls_among
 from weaksignal.model.documents import RawDocument, Reference, Skip
@@ -79,8 +79,16 @@ def collect(
     for harvest, is_wall in zip(suspects, walls, strict=True):
         batch.append(_as_blocked(harvest, catalogue) if is_wall else harvest)
     flush(batch)
+    _keep_failures(store, [*starts[0], *(search.key for search in starts[1])])
     store.write_state(CRAWL, {"started": None})
     return visited, dead
+
+
+def _keep_failures(store: Store, starts: Sequence[str]) -> None:
+    """For the digest, which tells of a source that has stopped delivering."""
+    visits = map(Visit.model_validate, store.read_state(VISITS, starts).values())
+    causes = {v.url: f"{v.outcome}: {v.detail}".strip(": ") if v.failed else None for v in visits}
+    store.write_state(FAILED_SOURCES, causes)
 
 
 def _earlier_visits(store: Store, catalogue: Catalogue) -> dict[str, Visit]:

@@ -7,7 +7,9 @@ from weaksignal.indexer.stores import Store
 from weaksignal.indexer.stores.state import IDEAS, TRACES
 from weaksignal.model.ideas import Idea, Mined
 from weaksignal.model.records import Assignment, Pattern, Run, RunDetails, Trace
+from weaksignal.study.digests import remove_from_digests
 from weaksignal.study.publishing import all_tables, names_in
+from weaksignal.study.written import remove_from_writings
 
 REMOVED_NOTE = (
     "Documents have been removed since this analysis. They are no longer listed, but its shares "
@@ -30,6 +32,8 @@ def remove_documents(store: Store, ids: Collection[str]) -> None:
         for name, stored in store.read_state(TRACES).items():
             trace = _trace_without(Trace.model_validate(stored), gone)
             store.write_state(TRACES, {name: trace.model_dump(mode="json")})
+        remove_from_digests(store, gone)
+        remove_from_writings(store, gone)
         for name in names_in(store):
             store.publish(name, all_tables(store, name))
         store.remove(sorted(gone))

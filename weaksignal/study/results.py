@@ -11,6 +11,7 @@ from weaksignal.model.labels import heir
 from weaksignal.model.records import Definition, Label, Pattern, Run, Trace
 from weaksignal.settings import Study
 from weaksignal.study.problems import linked, stored_problems
+from weaksignal.study.written import with_written
 
 Named = TypeVar("Named", bound=Pattern)
 
@@ -61,12 +62,14 @@ def labelled_run(store: Store, run: Run) -> Run:
         if not (label := labels.get(change.signal, Label())).dismissed
     ]
     patterns, shortlist = labelled(run.patterns, labels), _undismissed(run.shortlist, labels)
+    patterns = with_written(store, run.name, patterns, run.statements)
     return run.model_copy(update={"patterns": patterns, "changes": changes, "shortlist": shortlist})
 
 
 def labelled_trace(store: Store, name: str, trace: Trace) -> Trace:
     labels = labels_of(store, name)
     signals, shortlist = labelled(trace.signals, labels), _undismissed(trace.shortlist, labels)
+    signals = with_written(store, name, signals, trace.statements)
     return trace.model_copy(update={"signals": signals, "shortlist": shortlist})
 
 

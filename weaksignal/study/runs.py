@@ -19,9 +19,12 @@ from weaksignal.analysis.themes import Findings
 from weaksignal.errors import OutdatedError
 from weaksignal.indexer.stores import Store
 from weaksignal.indexer.stores.state import SKIPPED, TRACES
+from weaksignal.model.arrivals import Arrivals
 from weaksignal.model.documents import Skip
 from weaksignal.model.records import Basis, Definition, Funnel, Run, RunDetails
+from weaksignal.study.arrivals import find_arrivals
 from weaksignal.study.basis import keep_basis
+from weaksignal.study.digests import arrivals_without, keep_arrivals, told_by
 from weaksignal.study.preparation import PreparedCorpus
 from weaksignal.study.publishing import tables_of
 from weaksignal.study.removing import documents_in, no_longer_stored, run_without
@@ -49,6 +52,7 @@ class RunDraft:
     details: RunDetails
     definitions: Mapping[str, Definition]
     basis: Basis
+    arrivals: Arrivals
 
 
 def draft_run(store: Store, task: Task, computed: Computed) -> RunDraft:
@@ -113,21 +117,23 @@ def draft_run(store: Store, task: Task, computed: Computed) -> RunDraft:
     basis = Basis(
         documents=analysed.ids, fingerprint=computed.fingerprint, since_map=turnover.since_map
     )
-    return RunDraft(task, computed, run, details, signals.definitions, basis)
+    arrivals = find_arrivals(store, study.name, analysed, signals, outlook, assignments)
+    return RunDraft(task, computed, run, details, signals.definitions, basis, arrivals)
 
 
 def keep_run(store: Store, draft: RunDraft) -> Run:
     """Store the run as the latest, and return it with its labels.
 
-    If another run, a pin or a merge has come in between, the run is drafted again. That is done
-    outside the lock, and ends, since each round means that another command has succeeded.
+    If another run, a digest, a pin or a merge has come in between, the run is drafted again. That
+    is done outside the lock, and ends, since each round means that another command has succeeded.
     """
     while True:
         with store.exclusive():
             task = draft.task.reloaded(store)
             if not task.computes_same(draft.task):
                 raise OutdatedError("The analysis was changed meanwhile. Run this again.")
-            if task.past.gives_same_signals(draft.task.past):
+            has_same_digest = told_by(store, draft.run.name).run == draft.arrivals.since
+            if has_same_digest and task.past.gives_same_signals(draft.task.past):
                 return _save(store, draft)
         draft = draft_run(store, task, draft.computed)
 
@@ -139,10 +145,13 @@ def _save(store: Store, draft: RunDraft) -> Run:
     # First, so that an id stays taken even if the run is killed before it appears.
     keep_definitions(store, run.name, draft.definitions)
     keep_basis(store, run.id, draft.basis)
+    unquotable = no_longer_stored(store, draft.arrivals.quoted)
+    keep_arrivals(store, run.id, arrivals_without(draft.arrivals, unquotable))
     store.write_state(TRACES, {run.name: None})  # it shows the previous run
     store.save_run(run, details, tables_of(store, run, details))
     if run.previous:
         keep_basis(store, run.previous, None)
+        keep_arrivals(store, run.previous, None)
     return labelled_run(store, run)
 
 

@@ -18,6 +18,13 @@ LABELS = "labels"  # by analysis and signal
 EARLIER_LABELS = "earlier labels"  # by analysis: what its last changes replaced, for undoing
 IDEAS = "ideas"  # by analysis and problem: those last mined for it
 TRACES = "traces"  # by analysis: the last trace
+ARRIVALS = "arrivals"  # by run: what its documents add to the last digest
+DIGESTS = "digests"  # by analysis and number
+TOLD = "told"  # by analysis: what its digests have said so far
+SEEN = "seen"  # by analysis and its last digest's number: the documents covered so far
+DELIVERED = "delivered"  # by analysis and recipient: the last digest that reached them
+FAILED_SOURCES = "failed sources"  # by address or search that a crawl started from: the cause
+WRITTEN = "written"  # by analysis: what a language model has said of each signal
 
 ALL = (
     SKIPPED,
@@ -37,4 +44,11 @@ ALL = (
     EARLIER_LABELS,
     IDEAS,
     TRACES,
+    ARRIVALS,
+    DIGESTS,
+    TOLD,
+    SEEN,
+    DELIVERED,
+    FAILED_SOURCES,
+    WRITTEN,
 )

@@ -1,0 +1,1 @@
+"""What the documents since the last digest have brought."""

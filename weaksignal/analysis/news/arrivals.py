@@ -1,0 +1,67 @@
+"""Work out what the new documents have brought to each signal."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from weaksignal.analysis.emergence.comparison import rise_chance
+from weaksignal.analysis.news.batch import Batch
+from weaksignal.analysis.news.stories import Story, akin, story_of
+from weaksignal.analysis.themes import Theme
+from weaksignal.model.arrivals import SignalArrivals, Told
+from weaksignal.model.corpus import Integers
+from weaksignal.model.records import Assignment
+from weaksignal.model.written import Quotation
+
+# A signal's best document may have been quoted for another, so there are some to spare.
+_QUOTATIONS = 3
+
+
+def signal_arrivals(
+    batch: Batch, themes: Mapping[str, Theme], assignments: Sequence[Assignment], told: Told
+) -> dict[str, SignalArrivals]:
+    evidence: dict[str, dict[str, str]] = defaultdict(dict)
+    for assignment in assignments:
+        evidence[assignment.signal][assignment.document.id] = assignment.evidence
+    stories = {signal: story_of(batch, theme) for signal, theme in themes.items()}
+    row_of = {name: row for row, name in enumerate(batch.analysed.ids)}
+    current = {signal: story.rows for signal, story in stories.items()}
+    announced = {
+        signal: np.array([row_of[name] for name in each.story if name in row_of], int)
+        for signal, each in told.announced.items()
+    }
+    kin = akin(batch, current, announced), akin(batch, current, current)
+    return {
+        signal: SignalArrivals(
+            **_counts(batch, theme.members),
+            story=batch.ids(stories[signal].rows),
+            is_coherent=stories[signal].is_coherent,
+            akin=list(dict.fromkeys(other for each in kin for other in each.get(signal, ()))),
+            quotations=_quotations(batch, stories[signal], theme, evidence[signal]),
+        )
+        for signal, theme in themes.items()
+    }
+
+
+def _counts(batch: Batch, members: Integers) -> dict[str, Any]:
+    new = members[batch.is_new[members]]
+    counts: dict[str, Any] = {"documents": len(new), "sources": batch.sources(new)}
+    before, before_of = int(batch.is_baseline[members].sum()), int(batch.is_baseline.sum())
+    if batch.size and before_of:
+        counts |= {
+            "expected": round(before * batch.size / before_of, 2),
+            "rise_chance": float(rise_chance(len(new), batch.size, before, before_of)),
+            "fall_chance": float(rise_chance(before, before_of, len(new), batch.size)),
+        }
+    return counts
+
+
+def _quotations(
+    batch: Batch, story: Story, theme: Theme, evidence: Mapping[str, str]
+) -> list[Quotation]:
+    rows = story.rows[batch.is_new[story.rows]]
+    rows = rows if len(rows) else theme.members[batch.is_new[theme.members]]
+    references = (batch.analysed.references[row] for row in rows[:_QUOTATIONS].tolist())
+    return [Quotation(sentence=evidence[about.id], document=about) for about in references]

@@ -1,0 +1,72 @@
+"""The new documents among those analysed, and how alike documents are."""
+
+from collections.abc import Set
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from weaksignal.analysis.analysed import Analysed
+from weaksignal.analysis.prepare.weighting import unit_rows, with_values
+from weaksignal.model.corpus import Floats, Integers, Mask, Matrix
+
+# New documents are compared with the latest earlier ones: three times as many, or at least these.
+_BASELINE_TIMES, _FEWEST_BASELINE = 3, 2000
+# A few documents with old or wrong dates must not stretch the span that a digest names.
+_STRAY_DATES = 0.05
+
+
+@dataclass(frozen=True)
+class Batch:
+    analysed: Analysed
+    is_new: Mask
+
+    @classmethod
+    def after(cls, analysed: Analysed, seen: Set[str]) -> Self:
+        """A reprint of an earlier document is not new, even if it now stands for that one."""
+        reprints = analysed.selection.reprints
+        is_new = [seen.isdisjoint([name, *reprints.get(name, ())]) for name in analysed.ids]
+        return cls(analysed, np.array(is_new, bool))
+
+    @cached_property
+    def size(self) -> int:
+        return int(self.is_new.sum())
+
+    @cached_property
+    def days(self) -> list[str]:
+        pairs = zip(self.analysed.dates, self.analysed.references, strict=True)
+        return [date or about.collected or "" for date, about in pairs]
+
+    @cached_property
+    def is_baseline(self) -> Mask:
+        """Whole days, since the order within one means nothing."""
+        days = np.array(self.days)
+        earlier = np.sort(days[~self.is_new])[-max(_BASELINE_TIMES * self.size, _FEWEST_BASELINE) :]
+        return np.asarray(~self.is_new & (days >= (earlier[0] if len(earlier) else "")))
+
+    @property
+    def dates(self) -> tuple[str, str] | None:
+        dates = sorted(filter(None, (self.analysed.dates[row] for row in self.rows.tolist())))
+        strays = int(_STRAY_DATES * len(dates))
+        return (dates[strays], dates[-1 - strays]) if dates else None
+
+    @cached_property
+    def rows(self) -> Integers:
+        return np.flatnonzero(self.is_new)
+
+    def ids(self, rows: Integers) -> list[str]:
+        return [self.analysed.ids[row] for row in rows.tolist()]
+
+    def sources(self, rows: Integers) -> int:
+        """Each unknown source counts as another one."""
+        references = (self.analysed.references[row] for row in rows.tolist())
+        return len({about.source or about.site or about.id for about in references})
+
+    def apart_from(self, rows: Integers, terms: Integers) -> Matrix:
+        """These documents as unit rows, without some terms."""
+        weights = self.analysed.weights[rows]
+        return unit_rows(with_values(weights, weights.data * ~np.isin(weights.indices, terms)))
+
+    def centre(self, rows: Integers) -> Floats:
+        return np.asarray(self.analysed.weights[rows].mean(axis=0))
