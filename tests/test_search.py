@@ -49,6 +49,9 @@ HITS = {
     "GPU 文件": ["zh"],
     "文件 -GPU": ["folder", "quoted"],
     '"100% 文件"': [],
+    "C# OR .NET OR vitamins": [".net", "c", "c#"],
+    "compiler C++ OR vitamin": ["c", "c++"],
+    "ファイル OR gpu -C++": ["ko", "zh"],
 }
 COMMON = ["城市", "报告", "问题", "孩子", "早晨", "答案", "街道", "房子", "朋友", "星期", "天气"]
 SUBJECTS = {

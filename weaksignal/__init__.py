@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from weaksignal.jobs.report import write_report as write_report
     from weaksignal.jobs.scan import scan as scan
     from weaksignal.jobs.search import search as search
+    from weaksignal.jobs.search import search_page as search_page
     from weaksignal.jobs.show import list_assignments as list_assignments
     from weaksignal.jobs.show import list_statements as list_statements
     from weaksignal.jobs.show import list_warnings as list_warnings
@@ -76,7 +77,7 @@ else:
         "jobs.remove": "remove",
         "jobs.report": "outline_report report_page write_report",
         "jobs.scan": "scan",
-        "jobs.search": "search",
+        "jobs.search": "search search_page",
         "jobs.show": "list_assignments list_statements list_warnings show",
         "jobs.trace": "trace",
         "jobs.watch": "list_watched unwatch watch",

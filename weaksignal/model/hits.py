@@ -19,3 +19,20 @@ class Hit(Record):
     document: Reference
     sentence: str
     signals: list[Tag]
+
+
+class PeriodShare(Record):
+    period: str
+    documents: int  # that match
+    of: int  # all of that period
+    share: float
+    thin: bool  # too few documents to judge alone
+
+
+class SearchPage(Record):
+    total: int  # the documents that match, on all pages
+    page: int  # counted from 1
+    pages: int  # those that can be asked for
+    first: int  # the place of this page's first hit, counted from 1
+    hits: list[Hit]
+    trend: list[PeriodShare] | None = None  # if it was asked for

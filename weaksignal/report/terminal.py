@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 
 from weaksignal.model.documents import ColumnsRead, Skip
-from weaksignal.model.hits import Hit
 from weaksignal.model.indexing import Indexed, SourceCount, Visit
 from weaksignal.model.labels import EarlierLabel
 from weaksignal.model.records import HORIZON_SPANS, Label, Pattern, RunSummary, Slice
@@ -152,17 +151,6 @@ def print_label(label: Label) -> None:
 def print_restored(earlier: EarlierLabel) -> None:
     say(f"Undone. {earlier.signal} is as it was before:")
     print_label(earlier.label)
-
-
-def print_hits(hits: Sequence[Hit]) -> None:
-    if not hits:
-        say("No document matches.")
-    for hit in hits:
-        say(citation(hit.document), style="bold")
-        say(f"  {hit.sentence}")
-        for tag in hit.signals:
-            say(f"  {tag.id} ({tag.signal_class}): {tag.name}", style="cyan")
-        say("")
 
 
 def print_runs(runs: Sequence[RunSummary]) -> None:

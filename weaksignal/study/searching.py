@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from weaksignal import limits
 from weaksignal.errors import SettingsError
@@ -9,7 +10,11 @@ from weaksignal.indexer.stores import Query
 from weaksignal.indexer.text import cleaning, east_asian
 from weaksignal.indexer.text.analyzers import Analyzers, words_of
 from weaksignal.indexer.text.literals import Literal, is_literal
+from weaksignal.model.days import days_of
 from weaksignal.model.documents import Document
+from weaksignal.model.hits import Hit, Tag
+from weaksignal.model.records import Pattern, Run
+from weaksignal.settings import DatedBy, Study
 
 _PART = re.compile(r'(-?)(?:"([^"]*)"|(\S+))')
 
@@ -49,14 +54,61 @@ def split_query(query: str) -> tuple[list[list[str]], list[str]]:
 
 def parse_query(query: str, analyzers: Analyzers, language: str) -> Query:
     query = plain_query(query)
-    required: list[str] = []
-    excluded: list[str] = []
-    for minus, phrase, word in _PART.findall(query):
-        if is_literal(phrase or word) or any(analyzers.stems(words_of(phrase or word), language)):
-            (excluded if minus else required).append(phrase or word)
-    if query and not required and not excluded:
+
+    def searchable(phrases: Sequence[str]) -> list[str]:
+        return [p for p in phrases if is_literal(p) or any(analyzers.stems(words_of(p), language))]
+
+    groups, excluded = split_query(query)
+    groups, excluded = list(filter(None, map(searchable, groups))), searchable(excluded)
+    if query and not groups and not excluded:
         raise SettingsError("The query holds only stop words, numbers or signs. Add a word.")
-    return Query(required, excluded)
+    required = [group[0] for group in groups if len(group) == 1]
+    return Query(required, excluded, [group for group in groups if len(group) > 1])
+
+
+def between(query: Query, since: str | None, until: str | None) -> Query:
+    first, last = since and days_of(since).first, until and days_of(until).last
+    if first and last and first > last:
+        raise SettingsError(f"--since {since} is after --until {until}. Swap the two.")
+    return replace(query, since=first or None, until=last or None)
+
+
+def dating_of(run: Run | None, study: Study) -> DatedBy:
+    """A search dates documents as the signals do."""
+    recorded = run.settings.get("analysis", {}) if run else {}
+    return "crawl" if recorded.get("dated_by") == "crawl" else study.analysis.dated_by
+
+
+def offset_of(page: int, limit: int) -> int:
+    if not 1 <= limit <= limits.SEARCH_HITS:
+        raise SettingsError(f"The limit must be from 1 to {limits.SEARCH_HITS}.")
+    if page < 1:
+        raise SettingsError(f"There is no page {page}. The first is 1.")
+    if (offset := (page - 1) * limit) >= limits.SEARCH_HITS:
+        raise SettingsError(
+            f"Pages reach only the first {limits.SEARCH_HITS:,} hits. Narrow the search, as with "
+            "--since and --until."
+        )
+    return offset
+
+
+def hits_of(
+    documents: Sequence[Document], query: Query, patterns: Sequence[Pattern], analyzers: Analyzers
+) -> list[Hit]:
+    tags: dict[str, list[Tag]] = {document.reference.id: [] for document in documents}
+    for pattern in patterns:
+        tag = Tag(id=pattern.id, signal_class=pattern.signal_class, name=pattern.name)
+        for name in tags.keys() & pattern.documents:
+            tags[name].append(tag)
+    phrases = [phrase for group in query.groups for phrase in group]
+    return [
+        Hit(
+            document=document.reference,
+            sentence=best_sentence(document, phrases, analyzers),
+            signals=tags[document.reference.id],
+        )
+        for document in documents
+    ]
 
 
 def best_sentence(document: Document, phrases: Sequence[str], analyzers: Analyzers) -> str:

@@ -10,7 +10,7 @@ from weaksignal.model.documents import Document, Reference
 from weaksignal.model.records import Run, RunDetails, RunSummary
 from weaksignal.model.tables import Tables
 from weaksignal.progress import Progress
-from weaksignal.settings import Study, is_url
+from weaksignal.settings import DatedBy, Study, is_url
 
 if TYPE_CHECKING:
     from weaksignal.model.corpus import Corpus
@@ -34,10 +34,31 @@ class Query:
 
     required: Sequence[str] = ()
     excluded: Sequence[str] = ()
+    choices: Sequence[Sequence[str]] = ()  # of each, at least one is required
     language: str | None = None
     source: str | None = None  # a source or a site, in any letter case
     ids: Collection[str] | None = None
+    # Days, both included. A document that has only a year or a month counts as of its first day.
+    since: str | None = None
+    until: str | None = None
+    dated_by: DatedBy = "date"
+    offset: int = 0
     limit: int = 10
+
+    @property
+    def groups(self) -> list[Sequence[str]]:
+        """A document must have a phrase of each."""
+        return [*([phrase] for phrase in self.required), *self.choices]
+
+    @property
+    def date_field(self) -> str:
+        return "collected" if self.dated_by == "crawl" else "date"
+
+
+@dataclass(frozen=True)
+class Matches:
+    ids: list[str]  # of the page that was asked for, the best first
+    total: int
 
 
 class Store(Protocol):
@@ -54,8 +75,10 @@ class Store(Protocol):
     def documents(self, ids: Iterable[str]) -> Iterator[Document]:
         """In the order asked. Ids that are not stored are passed over."""
 
-    def search(self, query: Query) -> list[str]:
-        """Document ids, the best first."""
+    def search(self, query: Query) -> Matches: ...
+
+    def count_by_date(self, query: Query) -> dict[str | None, int]:
+        """All the documents that match, by their date as it is stored."""
 
     def stems(self, words: Sequence[str], language: str) -> list[str | None]:
         """The term that this store makes of each word; None for a stop word."""

@@ -13,7 +13,7 @@ from pydantic_core import from_json, to_json
 from sqlite_utils import Database
 
 from weaksignal.batches import batched
-from weaksignal.indexer.stores import Query, Version
+from weaksignal.indexer.stores import Matches, Query, Version
 from weaksignal.indexer.stores.sqlite_file import open_database, text_columns, transaction, upgrade
 from weaksignal.indexer.stores.sqlite_search import Search
 from weaksignal.indexer.text.analyzers import Analyzers
@@ -69,8 +69,11 @@ class SqliteStore:
             for paragraphs, digest, *row in self._db.execute(sql, [_to_json(batch)]).fetchall():
                 yield Document(_reference(row), from_json(paragraphs, cache_strings=False), digest)
 
-    def search(self, query: Query) -> list[str]:
-        return Search(self._db, self._analyzers, query).ids()
+    def search(self, query: Query) -> Matches:
+        return Search(self._db, self._analyzers, query).matches()
+
+    def count_by_date(self, query: Query) -> dict[str | None, int]:
+        return Search(self._db, self._analyzers, query).count_by_date()
 
     def stems(self, words: Sequence[str], language: str) -> list[str | None]:
         return self._analyzers.stems(words, language)

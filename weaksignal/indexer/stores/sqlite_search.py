@@ -6,7 +6,7 @@ from functools import cache
 from pydantic_core import from_json, to_json
 from sqlite_utils import Database
 
-from weaksignal.indexer.stores import Query
+from weaksignal.indexer.stores import Matches, Query
 from weaksignal.indexer.text import east_asian
 from weaksignal.indexer.text.analyzers import Analyzers, words_of
 from weaksignal.indexer.text.literals import Literal, is_literal, telling_pieces
@@ -25,7 +25,23 @@ class Search:
         ]
         self._values: dict[str, str | int] = {}
 
-    def ids(self) -> list[str]:
+    def matches(self) -> Matches:
+        query, matching = self._query, self._matching()
+        sql = (
+            f"SELECT id, count(*) OVER () FROM {matching} "
+            f"ORDER BY {'score, id' if query.groups else 'id'} "
+            f"LIMIT {self._bound(query.limit)} OFFSET {self._bound(query.offset)}"
+        )
+        if rows := self._db.execute(sql, self._values).fetchall():
+            return Matches([name for name, _ in rows], rows[0][1])
+        return Matches([], sum(self.count_by_date().values()) if query.offset else 0)
+
+    def count_by_date(self) -> dict[str | None, int]:
+        sql = f"SELECT {self._query.date_field}, count(*) FROM {self._matching()} GROUP BY 1"
+        return dict(self._db.execute(sql, self._values).fetchall())
+
+    def _matching(self) -> str:
+        """The tables and conditions that give the matching documents."""
         query, literal = self._query, cache(Literal)
 
         def uses(phrase: str, title: str | None, paragraphs: str) -> int:
@@ -35,7 +51,7 @@ class Search:
         self._db.conn.create_function("uses", 3, uses)
         self._db.conn.create_function("fold", 1, lambda text: text and text.lower())
         conditions = [
-            f"number NOT IN (SELECT number FROM ({self._hits(phrase)}))"
+            f"number NOT IN (SELECT number FROM ({self._hits([phrase])}))"
             for phrase in query.excluded
         ]
         if query.language is not None:
@@ -45,20 +61,20 @@ class Search:
         if query.ids is not None:
             ids = self._bound(to_json(list(query.ids)).decode())
             conditions.append(f"id IN (SELECT value FROM json_each({ids}))")
-        tables, order = "documents", "id"
-        if query.required:
-            tables = f"({self._with_all(query.required)}) CROSS JOIN documents USING (number)"
-            order = "score, id"
-        sql = (
-            f"SELECT id FROM {tables} WHERE {' AND '.join(conditions) or 1} "
-            f"ORDER BY {order} LIMIT {self._bound(query.limit)}"
-        )
-        return [row[0] for row in self._db.execute(sql, self._values)]
+        first_day = f"substr({query.date_field} || '-01-01', 1, 10)"
+        if query.since:
+            conditions.append(f"{first_day} >= {self._bound(query.since)}")
+        if query.until:
+            conditions.append(f"{first_day} <= {self._bound(query.until)}")
+        tables = "documents"
+        if query.groups:
+            tables = f"({self._with_all(query.groups)}) CROSS JOIN documents USING (number)"
+        return f"{tables} WHERE {' AND '.join(conditions) or 1}"
 
-    def _with_all(self, phrases: Sequence[str]) -> str:
-        """The numbers of the documents that have every phrase. The lowest score is the best."""
-        indexed = [phrase for phrase in phrases if self._index_suffices(phrase)]
-        parts = [self._hits(phrase) for phrase in phrases if phrase not in indexed]
+    def _with_all(self, groups: Sequence[Sequence[str]]) -> str:
+        """The documents that have a phrase of every group. The lowest score is the best."""
+        indexed = [group for group in groups if all(map(self._index_suffices, group))]
+        parts = [self._hits(group) for group in groups if group not in indexed]
         parts += [self._from_index(indexed)] if indexed else []
         if len(parts) == 1:
             return parts[0]
@@ -71,24 +87,30 @@ class Search:
         """To the index, 使用GPU加速 is one word, so it cannot find the GPU in such documents."""
         return not is_literal(phrase) and set(self._languages).isdisjoint(east_asian.LANGUAGES)
 
-    def _hits(self, phrase: str) -> str:
-        if self._index_suffices(phrase):
-            return self._from_index([phrase])
-        if is_literal(phrase):
-            return self._from_texts(phrase, "1")
-        languages = ", ".join(map(self._bound, east_asian.LANGUAGES))
-        among = f"number IN (SELECT number FROM documents WHERE read_as IN ({languages}))"
-        forms = sorted({form.lower() for form in self._forms(phrase, east_asian.LANGUAGES)})
-        parts = [self._from_index([phrase]), *(self._from_texts(form, among) for form in forms)]
+    def _hits(self, phrases: Sequence[str]) -> str:
+        """The documents that have any of the phrases."""
+        parts = [part for phrase in phrases for part in self._ways_to_find(phrase)]
+        if len(parts) == 1:
+            return parts[0]
         either = " UNION ALL ".join(parts)
         return f"SELECT number, min(score) AS score FROM ({either}) GROUP BY number"
 
-    def _from_index(self, phrases: Iterable[str]) -> str:
-        def in_any_form(phrase: str) -> str:
-            forms = sorted(self._forms(phrase, self._languages))
-            return " OR ".join('"' + form.replace('"', '""') + '"' for form in forms)
+    def _ways_to_find(self, phrase: str) -> list[str]:
+        if self._index_suffices(phrase):
+            return [self._from_index([[phrase]])]
+        if is_literal(phrase):
+            return [self._from_texts(phrase, "1")]
+        languages = ", ".join(map(self._bound, east_asian.LANGUAGES))
+        among = f"number IN (SELECT number FROM documents WHERE read_as IN ({languages}))"
+        forms = sorted({form.lower() for form in self._forms(phrase, east_asian.LANGUAGES)})
+        return [self._from_index([[phrase]]), *(self._from_texts(form, among) for form in forms)]
 
-        match = " AND ".join(f"({in_any_form(phrase)})" for phrase in phrases)
+    def _from_index(self, groups: Iterable[Sequence[str]]) -> str:
+        def in_any_form(phrases: Sequence[str]) -> str:
+            forms = {form for phrase in phrases for form in self._forms(phrase, self._languages)}
+            return " OR ".join('"' + form.replace('"', '""') + '"' for form in sorted(forms))
+
+        match = " AND ".join(f"({in_any_form(group)})" for group in groups)
         return f"SELECT rowid AS number, rank AS score FROM texts_fts({self._bound(match)})"
 
     def _from_texts(self, phrase: str, condition: str) -> str:

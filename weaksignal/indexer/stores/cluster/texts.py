@@ -1,12 +1,13 @@
 """A cluster's documents and sentences."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from itertools import accumulate, chain
 from typing import Any
 
 from weaksignal.batches import batched, in_parallel
-from weaksignal.indexer.stores import Query, Version
+from weaksignal.indexer.stores import Matches, Query, Version
 from weaksignal.indexer.stores.cluster.connection import Connection
 from weaksignal.indexer.stores.cluster.mappings import LITERALS, STEMMERS, STEMS, field_of
 from weaksignal.indexer.stores.cluster.rows import Change, Rows, key_of
@@ -76,7 +77,20 @@ class Texts:
 
         return chain.from_iterable(in_parallel(fetch, batched(map(key_of, ids), 200)))
 
-    def search(self, query: Query) -> list[str]:
+    def search(self, query: Query) -> Matches:
+        body = {"query": self._matching(query), "sort": ["_score", "id"], "_source": ["id"]}
+        page = {"from": query.offset, "size": query.limit, "track_total_hits": True}
+        found = self.document_rows.search(body | page)["hits"]
+        return Matches([hit["_source"]["id"] for hit in found["hits"]], found["total"]["value"])
+
+    def count_by_date(self, query: Query) -> dict[str | None, int]:
+        """An aggregation would take a document of 2021 for one of its first of January."""
+        hits = self.document_rows.scan(
+            query=self._matching(query), _source=[query.date_field], page=5000
+        )
+        return Counter(hit["_source"].get(query.date_field) for hit in hits)
+
+    def _matching(self, query: Query) -> dict[str, Any]:
         self.make_visible()
         filters: list[Any] = []
         if query.language:
@@ -87,15 +101,15 @@ class Texts:
         if query.ids is not None:
             batches = batched(map(key_of, query.ids), _FILTER_VALUES)
             filters.append(_any({"ids": {"values": keys}} for keys in batches))
+        if days := {k: day for k, day in (("gte", query.since), ("lte", query.until)) if day}:
+            filters.append({"range": {query.date_field: days}})
         others = [language for language in self._languages() if language not in STEMMERS]
         clauses = {
-            "must": [self._match(phrase, others) for phrase in query.required],
+            "must": [_any(self._match(p, others) for p in group) for group in query.groups],
             "must_not": [self._match(phrase, others) for phrase in query.excluded],
             "filter": filters,
         }
-        body = {"query": {"bool": clauses}, "sort": ["_score", "id"], "_source": ["id"]}
-        hits = self.document_rows.search(body | {"size": query.limit})["hits"]["hits"]
-        return [hit["_source"]["id"] for hit in hits]
+        return {"bool": clauses}
 
     def stems(self, words: Sequence[str], language: str) -> list[str | None]:
         if language not in STEMMERS:
