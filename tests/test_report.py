@@ -96,7 +96,7 @@ def test_exports_keep_formulas_as_text(hostile):
     title = f"{FORMULA} {MARKUP}"
     (workbook,) = weaksignal.export(hostile, "all.xlsx")
     sheets = CalamineWorkbook.from_path(workbook)
-    assert sheets.sheet_names == ["signals", "assignments", "ideas", "history"]
+    assert sheets.sheet_names == ["signals", "assignments", "ideas", "history", "actors"]
     header, first, *rest = sheets.get_sheet_by_name("assignments").to_python()
     assert first[header.index("title")] == title
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from weaksignal.errors import WeakSignalError as WeakSignalError
+    from weaksignal.jobs.actors import actors as actors
     from weaksignal.jobs.analyze import analyze as analyze
     from weaksignal.jobs.digest import digest as digest
     from weaksignal.jobs.digest import last_digest as last_digest
@@ -50,6 +51,7 @@ if TYPE_CHECKING:
     from weaksignal.jobs.watch import list_watched as list_watched
     from weaksignal.jobs.watch import unwatch as unwatch
     from weaksignal.jobs.watch import watch as watch
+    from weaksignal.model.actors import Actor as Actor
     from weaksignal.model.digests import Digest as Digest
     from weaksignal.model.documents import Reference as Reference
     from weaksignal.model.documents import Skip as Skip
@@ -62,6 +64,7 @@ else:
     # Names load on first use, so that `--help` and `show` do not wait for SciPy.
     _MODULES = {
         "errors": "WeakSignalError",
+        "jobs.actors": "actors",
         "jobs.analyze": "analyze",
         "jobs.digest": "digest last_digest",
         "jobs.evaluate": "evaluate",
@@ -82,6 +85,7 @@ else:
         "jobs.trace": "trace",
         "jobs.watch": "list_watched unwatch watch",
         "model.digests": "Digest",
+        "model.actors": "Actor",
         "model.documents": "Reference Skip",
         "model.records": "Assignment Pattern Run",
         "settings": "Analysis Study",

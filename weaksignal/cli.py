@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from weaksignal.commands.actors import actors
 from weaksignal.commands.analyze import analyze
 from weaksignal.commands.digest import digest
 from weaksignal.commands.evaluate import evaluate
@@ -78,6 +79,7 @@ for command in (
     index,
     analyze,
     show,
+    actors,
     search,
     list_,
     trace,

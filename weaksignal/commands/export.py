@@ -17,12 +17,14 @@ def export(
     tables: Annotated[
         list[str] | None,
         Option(
-            "--table", metavar="NAME", help="signals, assignments, ideas or history. Default: all."
+            "--table",
+            metavar="NAME",
+            help="signals, assignments, ideas, history or actors. Default: all.",
         ),
     ] = None,
     force: options.Force = False,
 ) -> None:
-    """Write signals, assignments, ideas and history as flat tables.
+    """Write signals, assignments, ideas, history and actors as flat tables.
 
     Example: weaksignal export oxygen.xlsx
     """

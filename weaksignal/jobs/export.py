@@ -16,13 +16,14 @@ _EXPORTS = {
     "assignments": "assignments",
     "ideas": "ideas",
     "history": "history",
+    "actors": "actors",
 }
 
 
 def export(
     study: Study, output: str | Path, tables: Sequence[str] = (), *, force: bool = False
 ) -> list[Path]:
-    """Write signals, assignments, ideas and history, or those named, as CSV, XLSX or JSON Lines.
+    """Write signals, assignments, ideas, history and actors, or those named, as flat files.
 
     Only an unedited export of this study is replaced, unless `force` is set.
     """

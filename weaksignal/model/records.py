@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
+from weaksignal.model.actors import Actor
 from weaksignal.model.documents import Reference, Skip
 from weaksignal.model.ideas import Idea
 from weaksignal.model.indexing import Indexed
@@ -196,6 +197,7 @@ class Pattern(Record):
     countries: list[Slice]
     sources: list[Slice]
     organisations: list[Slice] = []  # the institutions of its papers
+    actors: list[Actor] = []
     # Where dates allow.
     status: Status | None = None
     growth: Growth | None = None

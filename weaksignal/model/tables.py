@@ -93,6 +93,18 @@ COLUMNS: dict[str, dict[str, ColumnType]] = {
         "period_class": "keyword",
         **RATING,
     },
+    "actors": {
+        **SIGNAL,
+        "shortlist": "integer",
+        "actor": "keyword",
+        "roles": "keyword",
+        "standings": "keyword",
+        "documents": "integer",
+        "documents_now": "integer",
+        "date": "date",
+        "document": "keyword",
+        **RATING,
+    },
 }
 
 
@@ -127,6 +139,15 @@ def run_tables(run: Run, assignments: Iterable[Assignment]) -> dict[str, list[Ro
             | document_cells(row.document)
             | {"impact": row.impact, "evidence": row.evidence, "reprints": row.reprints}
             for row in assignments
+        ],
+        "actors": [
+            signal_cells(pattern)
+            | actor.model_dump(include={"roles", "standings", "documents_now"})
+            | {"actor": actor.name, "documents": len(actor.documents)}
+            | {"date": actor.since, "document": actor.documents[0]}
+            | {"shortlist": places.get(pattern.id)}
+            for pattern in run.patterns
+            for actor in pattern.actors
         ],
     }
 

@@ -101,6 +101,15 @@ PANELS = [
     ),
     Panel("sites", "Top sites", "assignments", aggregations=[_DOCUMENTS, _terms("site", "Site")]),
     Panel(
+        "actors",
+        "Actors of the shortlist",
+        "actors",
+        columns=["signal_name", "actor", "standings", "roles", "documents", "date"],
+        sort=["shortlist", "asc"],
+        query="shortlist: *",
+        width=_GRID_WIDTH,
+    ),
+    Panel(
         "time",
         "Signals over time",
         "assignments",

@@ -19,6 +19,7 @@ from weaksignal.report.console import (
     text,
     warn,
 )
+from weaksignal.report.terminal_actors import print_actors
 from weaksignal.report.terminal_ideas import print_ideas
 from weaksignal.report.terminal_trends import TENTATIVE
 
@@ -128,6 +129,9 @@ def print_signal(pattern: Pattern, statements: Sequence[str]) -> None:
     if pattern.ideas:
         say(text("Ideas", "bold"))
         print_ideas(pattern.ideas)
+    if pattern.actors:
+        print_actors(pattern.actors)
+        say("")
     _print_profile("Language", pattern.languages)
     _print_profile("Country", pattern.countries)
     _print_profile("Source", pattern.sources)

@@ -92,6 +92,11 @@ def _pattern_without(pattern: Pattern, gone: Set[str], remaining: Sequence[Assig
         update={
             "documents": _ids_without(pattern.documents, gone),
             "reprints": _ids_without(pattern.reprints, gone),
+            "actors": [
+                actor.model_copy(update={"documents": documents})
+                for actor in pattern.actors
+                if (documents := _ids_without(actor.documents, gone))
+            ],
             "bearings": [row for row in pattern.bearings if row.document.id not in gone],
             "evidence": evidence[: len(pattern.evidence)],
         }

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from weaksignal.analysis.actors.standings import ActorFinder
 from weaksignal.analysis.analysed import Analysed
 from weaksignal.analysis.describe import evidence, terms
 from weaksignal.analysis.describe.bearings import BearingFinder
@@ -40,6 +41,7 @@ class Describer:
         self._sources = Profiler.of_single((each.source or each.site for each in about), placement)
         self._countries = Profiler.of_single((each.country for each in about), placement)
         self._institutions = Profiler([each.institutions for each in about], placement)
+        self._actors = ActorFinder(analysed, outlook)
         self._best = [
             evidence.best_sentences(
                 corpus, selection.sentences, selection.rows[t.members], t.terms, t.weights
@@ -161,4 +163,5 @@ class Describer:
             countries=self._countries(theme),
             sources=self._sources(theme),
             organisations=[s for s in self._institutions(theme) if s.documents],
+            actors=self._actors(signal, theme.members),
         )

@@ -1,0 +1,1 @@
+"""Who is behind a signal: institutions, publishers, and organisations that the text names."""

@@ -1,0 +1,112 @@
+"""Which actors each analysed document has. All spellings of one actor share one number."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from weaksignal.analysis.actors.mentions import Mentions
+from weaksignal.analysis.actors.spellings import key_of, plain
+from weaksignal.analysis.actors.well_known import well_known
+from weaksignal.analysis.analysed import Analysed
+from weaksignal.model.actors import Role
+from weaksignal.model.documents import Reference
+
+# An actor has one role in a document: the first of these that applies. Their numbers start at 1.
+ROLES: dict[int, Role] = {1: "institution", 2: "named", 3: "publisher"}
+_INSTITUTION, _NAMED, PUBLISHER = ROLES
+# A publisher of more of the collection is the place that is studied, and tells nothing.
+_HOST_SHARE = 0.5
+
+
+class Directory:
+    """`roles` is a matrix of documents by actors."""
+
+    def __init__(self, analysed: Analysed) -> None:
+        self._numbers: dict[str, int] = {}  # by key
+        self._known_names: dict[int, str] = {}
+        self._spellings: dict[int, Counter[str]] = defaultdict(Counter)
+        self._sites: dict[int, str] = {}
+        institutions, publishers, sites = _stated(analysed.references)
+        stated = [
+            (self._listed(name, rows), rows, _INSTITUTION) for name, rows in institutions.items()
+        ]
+        is_news = np.zeros(len(analysed), bool)
+        is_news[[row for rows in sites.values() for row in rows]] = True
+        self._mentions = mentions = Mentions(analysed, is_news, set(self._numbers))
+        wordings, places = np.unique(mentions.wordings, return_inverse=True)
+        numbers = [self._number(mentions.keys[wording]) for wording in wordings.tolist()]
+        self._mentioned = np.array(numbers, int)[places]
+        stated += [(self._listed(name, rows), rows, PUBLISHER) for name, rows in publishers.items()]
+        stated += [(self._site(name), rows, PUBLISHER) for name, rows in sites.items()]
+        cells = [(row, actor, role) for actor, rows, role in stated for row in rows]
+        named = np.c_[mentions.documents, self._mentioned, np.full(len(places), _NAMED)]
+        row, actor, role = np.r_[np.array(cells, int).reshape(-1, 3), named].T
+        order = np.argsort(role, kind="stable")
+        first = order[np.unique((row * len(self._numbers) + actor)[order], return_index=True)[1]]
+        shape = len(analysed), max(len(self._numbers), 1)
+        self.roles = csr_array((role[first].astype(np.int8), (row[first], actor[first])), shape)
+        self.name = cache(self._name)
+
+    def _name(self, actor: int) -> str:
+        """The well-known name, or else the commonest that is in full and not in capitals."""
+        if actor in self._known_names:
+            return self._known_names[actor]
+        uses = self._spellings[actor].copy()
+        wordings = Counter(self._mentions.wordings[self._mentioned == actor].tolist())
+        for wording, count in wordings.items():
+            uses[self._mentions.written(wording)] += count
+
+        def rank(name: str) -> tuple[bool, bool, int, int, str]:
+            return name.isupper(), " " not in name, -uses[name], -len(name), name
+
+        return min(uses, key=rank) if uses else self._sites[actor]
+
+    def _number(self, key: str) -> int:
+        if key not in self._numbers:
+            known = well_known().get(key)
+            usual = key_of(known[1]) if known else key
+            self._numbers[key] = self._numbers.setdefault(usual, len(self._numbers))
+            if known:
+                self._known_names[self._numbers[key]] = known[1]
+        return self._numbers[key]
+
+    def _listed(self, name: str, rows: Sequence[int]) -> int:
+        actor = self._number(key_of(name) or name)
+        self._spellings[actor][name] += len(rows)
+        return actor
+
+    def _site(self, site: str) -> int:
+        """An organisation's site is that organisation, if the study knows of it."""
+        owner = plain(site.partition(".")[0])
+        actor = self._number(owner if owner in self._numbers or owner in well_known() else site)
+        self._sites[actor] = site
+        return actor
+
+
+def _stated(references: Sequence[Reference]) -> list[dict[str, list[int]]]:
+    """The rows of each institution, of each publisher that has a name, and of each site."""
+    institutions, publishers, sites = (defaultdict[str, list[int]](list) for _ in range(3))
+    for row, about in enumerate(references):
+        if about.institutions:
+            # An inventor may be listed among a patent's applicants, and is no organisation.
+            people = set(map(_words, about.authors))
+            for name in about.institutions:
+                if _words(name) not in people:
+                    institutions[name].append(row)
+        if about.source and about.source not in (*about.authors, *about.institutions):
+            (sites if about.source == about.site else publishers)[about.source].append(row)
+    most = _HOST_SHARE * len(references)
+    return [
+        institutions,
+        *(
+            {name: rows for name, rows in each.items() if len(rows) <= most}
+            for each in (publishers, sites)
+        ),
+    ]
+
+
+def _words(name: str) -> frozenset[str]:
+    return frozenset(name.lower().replace(",", " ").split())
