@@ -343,7 +343,7 @@ def test_a_phrase_that_translations_lack_marks_no_language():
     profiler = Profiler.of_single(languages, placement)
 
     def marks(members, phrases):
-        theme = SimpleNamespace(members=np.array(members), phrases=phrases)
+        theme = SimpleNamespace(members=np.array(members), phrases=phrases, is_watched=False)
         return {part.value: part.deviation for part in profiler(theme)}
 
     assert marks(range(30), ()) == {"en": "over", "de": "under"}
