@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from weaksignal.errors import WeakSignalError as WeakSignalError
     from weaksignal.jobs.actors import actors as actors
     from weaksignal.jobs.analyze import analyze as analyze
+    from weaksignal.jobs.backtest import backtest as backtest
     from weaksignal.jobs.digest import digest as digest
     from weaksignal.jobs.digest import last_digest as last_digest
     from weaksignal.jobs.evaluate import evaluate as evaluate
@@ -66,6 +67,7 @@ else:
         "errors": "WeakSignalError",
         "jobs.actors": "actors",
         "jobs.analyze": "analyze",
+        "jobs.backtest": "backtest",
         "jobs.digest": "digest last_digest",
         "jobs.evaluate": "evaluate",
         "jobs.export": "export",

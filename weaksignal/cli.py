@@ -10,6 +10,7 @@ from typer import Option
 
 from weaksignal.commands.actors import actors
 from weaksignal.commands.analyze import analyze
+from weaksignal.commands.backtest import backtest
 from weaksignal.commands.digest import digest
 from weaksignal.commands.evaluate import evaluate
 from weaksignal.commands.export import export
@@ -83,6 +84,7 @@ for command in (
     search,
     list_,
     trace,
+    backtest,
     ideas,
     label,
     watch,

@@ -15,6 +15,12 @@ def analyze(
     within: Annotated[
         str | None, Option(metavar="PATTERN", help="Look inside this large theme only.")
     ] = None,
+    until: Annotated[
+        str | None,
+        Option(
+            metavar="DATE", help="Go back to the end of this year, month or day. Stores nothing."
+        ),
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Find the signals in what is stored.
@@ -24,5 +30,5 @@ def analyze(
     from weaksignal.report import console, terminal_runs
 
     with console.progress_bars() as progress:
-        run = weaksignal.analyze(study, within=within, progress=progress)
+        run = weaksignal.analyze(study, within=within, until=until, progress=progress)
     output_of(run, as_json, terminal_runs.print_run)

@@ -1,18 +1,13 @@
 """Find the signals in what is stored."""
 
-from weaksignal.analysis.emergence.outlook import look_ahead
-from weaksignal.analysis.methods import find_themes
 from weaksignal.indexer.stores import open_store
 from weaksignal.model.records import Run
 from weaksignal.progress import Progress, silent
 from weaksignal.settings import Study
-from weaksignal.study.basis import fingerprint
-from weaksignal.study.preparation import documents_to_analyse, prepare
+from weaksignal.study.computing import STEP, STEPS, compute
 from weaksignal.study.restarting import restarted_if_outdated
-from weaksignal.study.runs import Computed, draft_run, keep_run
+from weaksignal.study.runs import draft_run, keep_run, past_run
 from weaksignal.study.tasks import Request, load_task
-
-_STEP, _STEPS = "Analysing", 4
 
 
 @restarted_if_outdated
@@ -20,6 +15,7 @@ def analyze(
     study: Study,
     *,
     within: str | None = None,
+    until: str | None = None,
     same_settings: bool = False,
     progress: Progress = silent,
 ) -> Run:
@@ -28,22 +24,14 @@ def analyze(
     `within` looks inside one signal of the latest run. That run gets a name of its own, and
     analysing under that name looks inside the same signal again. `same_settings` takes the
     hypothesis and the settings of the latest run, in place of the study's.
+
+    `until` analyses the study as it stood at the end of that year, month or day. It knows no later
+    document, and no earlier signal or label, and its run is not stored.
     """
     with open_store(study) as store:
-        task = load_task(store, Request(study, within, same_settings))
-        study = task.study
-        progress(_STEP, 0, _STEPS)
+        task = load_task(store, Request(study, within, same_settings, until))
         with store.corpus() as stored:
-            prepared = prepare(store, study, task.narrowed(stored), study.hypothesis, progress)
-            progress(_STEP, 1, _STEPS)
-            analysed = documents_to_analyse(store, study, prepared)
-            progress(_STEP, 2, _STEPS)
-            outlook = look_ahead(analysed)
-            found = find_themes(analysed)
-            progress(_STEP, 3, _STEPS)
-            digests = ((entry.reference.id, entry.digest) for entry in stored.entries)
-            computed = Computed(prepared, analysed, found, outlook, fingerprint(digests))
-            draft = draft_run(store, task, computed)
-        run = keep_run(store, draft)
-    progress(_STEP, _STEPS, _STEPS)
+            draft = draft_run(store, task, compute(store, task, stored, progress))
+        run = keep_run(store, draft) if until is None else past_run(draft, until)
+    progress(STEP, STEPS, STEPS)
     return run

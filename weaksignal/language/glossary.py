@@ -45,6 +45,8 @@ class Translator:
         sizes: Mapping[str, int],
         wanted: Sequence[str],
         holders: Holders,
+        *,
+        keep: bool = True,
     ) -> Glossary:
         """`sizes` are each language's documents. `wanted` words must be possible translations."""
         terms = {language: ranked[:MOST_TERMS] for language, ranked in terms.items()}
@@ -57,7 +59,8 @@ class Translator:
         if stored.get("key") != key:
             rows = self._work_out(terms, sizes, more, holders)
             stored = {"key": key, "languages": rows}
-            self._store.write_state(GLOSSARIES, {self._target: stored})
+            if keep:
+                self._store.write_state(GLOSSARIES, {self._target: stored})
         return {
             language: {word: meaning for word, meaning, _ in rows}
             for language, rows in stored["languages"].items()

@@ -251,6 +251,7 @@ class Run(RunSummary):
     language: str
     statements: list[str]
     within: str | None = None  # the pattern whose documents alone were analysed
+    until: str | None = None  # if it goes back to that date; such a run is never stored
     funnel: Funnel
     sweep: list[SweepPoint]
     chosen: dict[str, int | float]

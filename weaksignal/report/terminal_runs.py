@@ -19,7 +19,8 @@ def print_run(run: Run) -> None:
     for number, statement in enumerate(run.statements, 1):
         say(f"Statement {number}: {statement}")
     say(*run.notes, style="yellow")
-    first = run.shortlisted[:_SHORTLIST_ROWS]
+    # No other command can list the rest of a run that is not stored.
+    first = run.shortlisted[: None if run.until else _SHORTLIST_ROWS]
     _print_shortlist(run, first)
     if watched := [p for p in run.watched if not p.is_dismissed and p not in first]:
         say("", text("Watched topics", "bold"))
@@ -28,6 +29,9 @@ def print_run(run: Run) -> None:
     if mapped:
         say("", text("Established themes", "bold"))
         _print_columns(_columns(run, mapped), "Id", "Signal", "Class", ">Now", ">Share", "Trend")
+    if run.until:
+        say("", "--json has every signal, with its evidence.", style="dim")
+        return
     shown = {pattern.id for pattern in (*first, *watched, *mapped)}
     if others := Counter(p.signal_class for p in run.patterns if p.id not in shown):
         say("", f"{counted('more', dict(others.items()))}: `weaksignal list signals`", style="dim")

@@ -47,7 +47,13 @@ class PreparedCorpus:
 
 
 def prepare(
-    store: Store, study: Study, corpus: Corpus, question: str | None, progress: Progress
+    store: Store,
+    study: Study,
+    corpus: Corpus,
+    question: str | None,
+    progress: Progress,
+    *,
+    keep_glossary: bool = True,
 ) -> PreparedCorpus:
     """`question` is the hypothesis or problem, whose language everything is brought into."""
     languages = Counter(entry.reference.read_as for entry in corpus.entries)
@@ -62,7 +68,7 @@ def prepare(
         corpus = vocabulary.mapped(corpus, slips)
     added = " ".join(study.stop_words)
     corpus = vocabulary.without_terms(corpus, terms_of(store, added, languages))
-    prepared = _in_one_language(study, corpus, languages, question or "", progress)
+    prepared = _in_one_language(study, corpus, languages, question or "", progress, keep_glossary)
     unwanted = _other_parts_of_speech(store, study, prepared)
     if prepared.versions:  # translation may have brought them back
         unwanted |= terms_of(store, added, [prepared.language])
@@ -100,7 +106,12 @@ def _notes_on_uncut(corpus: Corpus) -> list[str]:
 
 
 def _in_one_language(
-    study: Study, corpus: Corpus, languages: Counter[str], question: str, progress: Progress
+    study: Study,
+    corpus: Corpus,
+    languages: Counter[str],
+    question: str,
+    progress: Progress,
+    keep_glossary: bool,
 ) -> PreparedCorpus:
     main, count = max(sorted(languages.items()), key=lambda item: item[1], default=("en", 0))
     strays = languages.total() - count
@@ -115,7 +126,7 @@ def _in_one_language(
     cause = "translation.translator is none"
     if translator != "none":
         try:
-            return _translated(study, corpus, target, question, progress)
+            return _translated(study, corpus, target, question, progress, keep_glossary)
         except NoTranslator as error:
             cause = str(error)
     kept = target if question or study.language else main
@@ -137,7 +148,12 @@ def _only(corpus: Corpus, language: str, cause: str, notes: list[str]) -> Prepar
 
 
 def _translated(
-    study: Study, corpus: Corpus, target: str, question: str, progress: Progress
+    study: Study,
+    corpus: Corpus,
+    target: str,
+    question: str,
+    progress: Progress,
+    keep_glossary: bool,
 ) -> PreparedCorpus:
     terms = vocabulary.terms_by_language(corpus)
     # A second connection, since the analysis holds the other at one snapshot.
@@ -145,7 +161,9 @@ def _translated(
         translator = Translator(store, study.translation, target, progress)
         sizes = Counter(entry.reference.read_as for entry in corpus.entries)
         wanted = words_of(cleaning.normalise(question))
-        glossary = translator.glossary(terms, sizes, wanted, partial(vocabulary.holders, corpus))
+        glossary = translator.glossary(
+            terms, sizes, wanted, partial(vocabulary.holders, corpus), keep=keep_glossary
+        )
         meanings = _meanings(store, terms, glossary, target)
         words = {text: words_of(text) for texts in meanings.values() for text in texts.values()}
         stem = stems_by_word(store, words.values(), target)

@@ -75,7 +75,8 @@ def draft_run(store: Store, task: Task, computed: Computed) -> RunDraft:
     describer = Describer(analysed, signals, outlook, found.related_cut)
     patterns, assignments = describer.describe(store.documents(describer.quoted_ids))
     left_out = prepared.left_out + analysed.selection.left_out
-    skipped = [] if task.outer else [Skip(**skip) for skip in store.read_state(SKIPPED).values()]
+    is_part = task.outer or task.request.until
+    skipped = [] if is_part else [Skip(**skip) for skip in store.read_state(SKIPPED).values()]
     statements = analysed.statements
     versions = {"weaksignal": version("weaksignal")} | store.versions_used() | prepared.versions
     if statements.meanings:
@@ -119,6 +120,14 @@ def draft_run(store: Store, task: Task, computed: Computed) -> RunDraft:
     )
     arrivals = find_arrivals(store, study.name, analysed, signals, outlook, assignments)
     return RunDraft(task, computed, run, details, signals.definitions, basis, arrivals)
+
+
+def past_run(draft: RunDraft, until: str) -> Run:
+    note = (
+        f"This is the study at the end of {until}, without later or undated documents. Nothing was "
+        "stored, and these ids are not those of the latest run."
+    )
+    return draft.run.model_copy(update={"until": until, "notes": [note, *draft.run.notes]})
 
 
 def keep_run(store: Store, draft: RunDraft) -> Run:

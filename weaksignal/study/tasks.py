@@ -1,15 +1,17 @@
 """What an analysis has been asked to do, and all that it must know before it computes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from weaksignal import limits
-from weaksignal.errors import AnalysisError
+from weaksignal.analysis.prepare.past import corpus_until
+from weaksignal.errors import AnalysisError, SettingsError
 from weaksignal.indexer.stores import Store
 from weaksignal.model.corpus import Corpus
+from weaksignal.model.days import days_of
 from weaksignal.model.records import Basis, Definition, Label, Pattern, Run
 from weaksignal.settings import Study
 from weaksignal.study.basis import basis_of
@@ -29,6 +31,7 @@ class Request:
     study: Study
     within: str | None = None
     same_settings: bool = False
+    until: str | None = None
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,17 @@ class Task:
     def reloaded(self, store: Store) -> "Task":
         return load_task(store, self.request)
 
+    def as_of(self, until: str) -> "Task":
+        """Runs, definitions and labels all rest on later documents, so it is given none."""
+        if self.outer:
+            raise SettingsError(
+                "A look inside a signal has no past, since later documents have defined that "
+                "signal. Go back in the whole analysis instead."
+            )
+        days_of(until)  # a mistyped date fails before the documents are loaded
+        request = replace(self.request, until=until)
+        return replace(self, request=request, past=Past(None, None, {}, {}))
+
     def computes_same(self, other: "Task") -> bool:
         return self._inputs() == other._inputs()
 
@@ -83,6 +97,8 @@ class Task:
         )
 
     def narrowed(self, corpus: Corpus) -> Corpus:
+        if self.request.until is not None:
+            return corpus_until(corpus, self.request.until, self.study.analysis.dated_by)
         if self.outer is None:
             return corpus
         ids = {*self.outer.documents, *self.outer.reprints}
@@ -113,7 +129,8 @@ def load_task(store: Store, request: Request) -> Task:
         definitions_of(store, study.name),
         labels_of(store, study.name),
     )
-    return Task(request, study, outer, past)
+    task = Task(request, study, outer, past)
+    return task if request.until is None else task.as_of(request.until)
 
 
 def _large_signal(store: Store, study: Study, typed: str) -> Pattern:
@@ -135,6 +152,13 @@ def _outer_name(store: Store, inner: str) -> str:
     start = inner.rpartition("_")[0]
     names = (run.name for run in store.runs() if run.name[:_OUTER_NAME_CHARACTERS] == start)
     return next(names, start)
+
+
+def with_usual_settings(run: Run | None, study: Study) -> Study:
+    """A study that gives no settings goes by those of its latest run."""
+    recorded = study.model_dump(include=RECORDED_SETTINGS)
+    is_plain = recorded == Study().model_dump(include=RECORDED_SETTINGS)
+    return settings_of(run, study) if run and is_plain else study
 
 
 def settings_of(run: Run, study: Study) -> Study:

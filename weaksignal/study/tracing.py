@@ -17,7 +17,7 @@ from weaksignal.study import results
 from weaksignal.study.basis import basis_of, fingerprint
 from weaksignal.study.hypothesis import with_hypothesis_of
 from weaksignal.study.publishing import publish_side_tables
-from weaksignal.study.tasks import RECORDED_SETTINGS, settings_of
+from weaksignal.study.tasks import RECORDED_SETTINGS, with_usual_settings
 
 # After the shortlist.
 _STATUS_ORDER = ("new", "growing", "tentative", "steady", "fading", "gone", None)
@@ -28,10 +28,7 @@ def analysis_needed(
 ) -> Study | None:
     """How to analyse first, unless the latest run is up to date. Refuses a study without dates."""
     run = store.latest_run(study.name)
-    recorded = study.model_dump(include=RECORDED_SETTINGS)
-    if run and recorded == Study().model_dump(include=RECORDED_SETTINGS):
-        study = settings_of(run, study)  # a trace without settings goes by those of the run
-    study = with_hypothesis_of(run, study)
+    study = with_hypothesis_of(run, with_usual_settings(run, study))
     # A run with trends keeps its period, so that a look at the days does not change the shortlist.
     chosen = {"dated_by": by, "period": None if run and run.period else period}
     analysis = study.analysis.model_copy(update={k: v for k, v in chosen.items() if v})

@@ -1,0 +1,29 @@
+"""The slow steps of an analysis, in their order."""
+
+from weaksignal.analysis.emergence.outlook import look_ahead
+from weaksignal.analysis.methods import find_themes
+from weaksignal.indexer.stores import Store
+from weaksignal.model.corpus import Corpus
+from weaksignal.progress import Progress
+from weaksignal.study.basis import fingerprint
+from weaksignal.study.preparation import documents_to_analyse, prepare
+from weaksignal.study.runs import Computed
+from weaksignal.study.tasks import Task
+
+# The last step is the caller's, who makes a run of the result.
+STEP, STEPS = "Analysing", 4
+
+
+def compute(store: Store, task: Task, stored: Corpus, progress: Progress) -> Computed:
+    study, is_present = task.study, task.request.until is None
+    progress(STEP, 0, STEPS)
+    corpus = task.narrowed(stored)
+    prepared = prepare(store, study, corpus, study.hypothesis, progress, keep_glossary=is_present)
+    progress(STEP, 1, STEPS)
+    analysed = documents_to_analyse(store, study, prepared)
+    progress(STEP, 2, STEPS)
+    outlook = look_ahead(analysed)
+    found = find_themes(analysed)
+    progress(STEP, 3, STEPS)
+    digests = ((entry.reference.id, entry.digest) for entry in stored.entries)
+    return Computed(prepared, analysed, found, outlook, fingerprint(digests))
