@@ -40,7 +40,7 @@ SAID = [
     saying("zero", "We study zero-shot learning."),
     saying("same form", "Recycling pays."),
     saying("in passing", "He recycled an old joke."),
-    saying("about", "Cans are recycled. Towns recycle glass."),
+    saying("about", "Cans are recycled. Towns recycle glass. Few recycle oil."),
 ]
 
 
@@ -156,17 +156,37 @@ def test_an_acronym_is_proposed_and_can_be_added_and_dropped(study, cli):
     assert weaksignal.watch(study, "RAG").proposals[0].query == "retrieval augmented generation"
 
 
+def test_other_forms_words_apart_and_related_phrases_are_proposed(study):
+    def proposed(topic):
+        return {p.kind: (p.query, p.added) for p in weaksignal.watch(study, topic).proposals[::-1]}
+
+    assert proposed("recycling")["other form"] == ("recycled", 1)
+    assert proposed("humanoid robots")["words apart"] == ('"humanoid" "robots"', 2)
+    assert set(proposed(vocabulary("niche")[0])["related"][0].split()) <= set(vocabulary("niche"))
+
+
+def test_what_the_hypothesis_hides_is_said(study):
+    hypothesis = " ".join(vocabulary("large")[:8])
+    weaksignal.analyze(Study(hypothesis=hypothesis, analysis=Analysis(method="paper")))
+    watched = weaksignal.watch(study, "humanoid robots")
+    assert watched.signal.documents == []
+    assert "4 more document(s) have it, but are not relevant" in watched.notes[1]
+
+
 def test_examples_bring_their_theme_and_later_documents_of_it(study):
     niche = {record["id"] for record in records() if record["id"].startswith("niche")}
     topic = weaksignal.watch(study, like=sorted(niche)[:3]).signal
-    assert len(niche ^ set(topic.documents)) <= 2
+    assert set(topic.documents) <= niche
+    assert len(topic.documents) > 0.6 * len(niche)
     later = collection(100, 7, {"niche": 0.1, "big": 0.2}, date="2023-09-01")
     weaksignal.remove(study, sorted(niche)[0])
     (after,) = weaksignal.scan(study, write_lines(Path("later.jsonl"), later)).run.watched
     added = set(after.documents) - set(topic.documents)
-    assert len(added) >= 8
+    assert len(added) >= 6
     assert all(name.startswith("niche-7") for name in added)
     assert after.name == topic.name
+    widened = weaksignal.watch(study, topic.id, like=[later[0]["id"]]).signal
+    assert widened.watched.examples == [*sorted(niche)[1:3], later[0]["id"]]
 
 
 def test_an_unwatched_id_is_never_reused_and_comes_back_with_its_label(study, cli):

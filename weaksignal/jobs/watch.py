@@ -44,6 +44,7 @@ def watch(
         language = past.previous.language if past.previous else study.language or "en"
         require_subjects(store, queries, language)
         earlier = (past.definitions[known].watch if known else None) or Watch()
+        earlier = watches.without_removed(store, earlier, drop) if like or drop else earlier
         asked = watches.changed(earlier, queries, watches.example_ids(store, like), drop)
         if not past.basis:
             analyze(study, same_settings=True, progress=progress)

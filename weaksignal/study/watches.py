@@ -54,6 +54,13 @@ def changed(
     return watch
 
 
+def without_removed(store: Store, watch: Watch, dropped: Sequence[str]) -> Watch:
+    """An example that has left the study can have no part in a new rule."""
+    stored = store.versions(watch.examples)
+    examples = [name for name in watch.examples if name in stored or name in dropped]
+    return watch.model_copy(update={"examples": examples})
+
+
 def example_ids(store: Store, names: Sequence[str]) -> list[str]:
     """Each name is anything that `remove` takes, such as an id, a URL or a file."""
     references = list(store.references()) if names else []

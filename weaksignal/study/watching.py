@@ -1,6 +1,5 @@
 """Measure one watched topic on the documents of the latest run, without finding themes again."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,7 +12,7 @@ from weaksignal.analysis.prepare.selection import OFF_TOPIC
 from weaksignal.analysis.signals.assembling import watched_beside
 from weaksignal.analysis.signals.definitions import Definer
 from weaksignal.analysis.signals.examples import theme_like
-from weaksignal.analysis.signals.proposing import Kind, other_words
+from weaksignal.analysis.signals.proposing import other_words, proposals
 from weaksignal.analysis.signals.topics import Topic, TopicFinder
 from weaksignal.analysis.themes import Theme
 from weaksignal.errors import AnalysisError
@@ -27,10 +26,8 @@ from weaksignal.study.tasks import Task
 from weaksignal.study.topics import topic_of
 from weaksignal.study.watches import name_of
 
-# As many as an analyst will weigh.
-_PROPOSED = 8
-# A proposal repeats the better ones if they bring in this part of what it would add.
-_REPEATED = 0.7
+# One or two examples share too much by chance to show what their topic is.
+_AMPLE_EXAMPLES = 3
 
 
 @dataclass(frozen=True)
@@ -60,10 +57,10 @@ def measure(
         describer = Describer(analysed, signals, outlook, run.chosen.get("related_cut", 0))
         (pattern,), assignments = describer.describe(store.documents(describer.quoted_ids))
         members = signals.themes[signal].members
-        proposals = _proposals(store, analysed, prepared.language, watch, topic, members)
+        proposed = _proposals(store, analysed, prepared.language, watch, topic, members)
         newer = 0 if task.outer else len(stored.entries) - len(corpus.entries)
         notes = _notes(analysed, topic, pattern, newer)
-    watched = Watched(signal=pattern, proposals=proposals, notes=notes)
+    watched = Watched(signal=pattern, proposals=proposed, notes=notes)
     return Measured(definition, watched, assignments)
 
 
@@ -85,15 +82,9 @@ def _analysed_examples(analysed: Analysed, examples: list[str]) -> list[str]:
     original |= {copy: name for name, each in analysed.selection.reprints.items() for copy in each}
     for name in examples:
         if name not in original:
-            reasons = (skip.reason for skip in analysed.selection.left_out if skip.place == name)
-            raise AnalysisError(
-                f'The latest run has not analysed the example "{name}"'
-                + next(
-                    (f" ({reason}). Choose another" for reason in reasons),
-                    ". Run `weaksignal analyze` first",
-                )
-                + "."
-            )
+            reason = next((s.reason for s in analysed.selection.left_out if s.place == name), None)
+            fix = f"({reason}). Choose another" if reason else "yet. Run `weaksignal analyze` first"
+            raise AnalysisError(f'The example "{name}" is not analysed {fix}.')
     return [original[name] for name in examples]
 
 
@@ -119,41 +110,18 @@ def _proposals(
     store: Store, analysed: Analysed, language: str, watch: Watch, topic: Topic, members: Integers
 ) -> list[Proposal]:
     """Each is counted as it would be watched."""
-    offered: dict[str, Kind] = {}
-    for text, kind in other_words(analysed, topic, members):
-        offered.setdefault(text, kind)
-    offered |= dict.fromkeys(_words_apart(topic), "words apart")
-    offered = {query: kind for query, kind in offered.items() if query not in watch.queries}
-    found = TopicFinder(analysed).members([topic_of(store, [q], language) for q in offered])
-    return _telling(dict(zip(offered, found, strict=True)), offered, members)
-
-
-def _words_apart(topic: Topic) -> list[str]:
-    """A phrase's words anywhere in a document, in case hardly any writes them so."""
-    phrases = [each.wanted[0] for each in topic[:1] if len(each.wanted) == 1 and not each.excluded]
-    words = ([f'"{word.spelling}"' for word in phrase if word.stem] for phrase in phrases)
-    return [" ".join(each) for each in words if len(each) > 1]
-
-
-def _telling(
-    found: Mapping[str, Integers], kinds: Mapping[str, Kind], members: Integers
-) -> list[Proposal]:
-    proposals, covered = [], members
-    for query, rows in found.items():
-        added, kind = np.setdiff1d(rows, members), kinds[query]
-        if kind == "related" and np.isin(added, covered).sum() >= _REPEATED * len(added):
-            continue
-        if kind == "words apart" and not (len(members) < _PROPOSED and len(added)):
-            continue
-        covered = np.union1d(covered, added)
-        proposals.append(Proposal(query=query, kind=kind, documents=len(rows), added=len(added)))
-    return proposals[:_PROPOSED]
+    offered = other_words(analysed, topic, members)
+    queries = [query for query in offered if query not in watch.queries]
+    found = TopicFinder(analysed).members([topic_of(store, [q], language) for q in queries])
+    return proposals(offered, dict(zip(queries, found, strict=True)), members)
 
 
 def _notes(analysed: Analysed, topic: Topic, pattern: Pattern, newer: int) -> list[str]:
     notes = []
     if not pattern.documents:
         notes.append("No analysed document has it yet. Every later analysis will look for it.")
+    if pattern.watched and 0 < len(pattern.watched.examples) < _AMPLE_EXAMPLES:
+        notes.append(f"So few examples show a topic poorly. Give {_AMPLE_EXAMPLES} or more.")
     off_topic = {skip.place for skip in analysed.selection.left_out if skip.reason == OFF_TOPIC}
     if off_topic and (missed := off_topic.intersection(TopicFinder(analysed).stored(topic))):
         notes.append(

@@ -3,27 +3,25 @@
 import numpy as np
 
 from weaksignal.analysis.analysed import Analysed
+from weaksignal.analysis.prepare.weighting import binary
 from weaksignal.analysis.signals.definitions import Definer
 from weaksignal.analysis.signals.profiling import themes_of
-from weaksignal.analysis.themes import Theme
-from weaksignal.model.corpus import Integers
+from weaksignal.analysis.themes import Theme, leading_terms
 
-# The examples' nearest documents show which of their terms are the topic's, and which their own.
-_NEIGHBOURS = 10
-# A document belongs if it is this part as like the topic as those neighbours are.
-_LIKENESS = 0.6
+# A term's weight is multiplied by the part of the examples that have it, to this power. What they
+# share is the topic, and the rest is each one's own.
+_SHARING = 2
+# A document belongs if it scores this part of what the typical example does. A lower cut suited
+# large topics, and drowned small ones.
+_LIKENESS = 0.45
 
 
 def theme_like(analysed: Analysed, examples: list[str]) -> Theme:
     """The examples, and the documents that are like them."""
-    rows = Definer(analysed).rows(examples)
-    (theme,) = themes_of(analysed, [(_with_similar(analysed, rows), ())], None)
-    return theme
-
-
-def _with_similar(analysed: Analysed, rows: Integers) -> Integers:
-    weights = analysed.weights
-    likeness = weights @ weights[rows].sum(axis=0)
-    likeness[rows] = 0
-    nearest = np.argsort(-likeness, kind="stable")[:_NEIGHBOURS]
-    return np.union1d(rows, np.flatnonzero(likeness > _LIKENESS * likeness[nearest].mean()))
+    rows, weights = np.unique(Definer(analysed).rows(examples)), analysed.weights
+    excess = np.maximum(weights[rows].mean(axis=0) - weights.mean(axis=0), 0)
+    profile = excess * binary(weights[rows]).mean(axis=0) ** _SHARING
+    terms = leading_terms(profile)
+    scores = weights[:, terms] @ profile[terms]
+    members = np.union1d(rows, np.flatnonzero(scores > _LIKENESS * np.median(scores[rows])))
+    return themes_of(analysed, [(members, ())], None)[0]

@@ -8,11 +8,14 @@ from functools import cached_property, reduce
 import numpy as np
 
 from weaksignal.analysis.analysed import Analysed
+from weaksignal.analysis.arrays import rows_of
 from weaksignal.batches import batched
 from weaksignal.model.corpus import NUMBER, PUNCTUATION, SENTENCE_END, Integers, Mask
 
 # So short a word in capitals is an acronym, and CLIP is not a video clip.
 _ACRONYM_LETTERS = 4
+# A document is about a word that it has in its title, or so many times.
+_MENTIONS_ABOUT = 3
 # Documents are read in blocks of so many words, to keep the temporaries small.
 _BLOCK_WORDS = 1_000_000
 
@@ -54,7 +57,7 @@ class TopicFinder:
         """Each topic's rows among the analysed documents."""
         selection, phrases = self._analysed.selection, _phrases_in(topics)
         holders = self._holders(phrases, selection.sentences)
-        for phrase, rows in self._in_other_forms(phrases).items():
+        for phrase, rows in self._in_translation(phrases).items():
             holders[phrase][selection.rows[rows]] = True
         return [np.flatnonzero(self._meeting(topic, holders)[selection.rows]) for topic in topics]
 
@@ -81,60 +84,82 @@ class TopicFinder:
         )
         return reduce(np.logical_or, met, nothing)
 
+    def other_forms(self, word: Word) -> list[str]:
+        """The spellings of its stem that do not count as the word itself."""
+        spellings = self._corpus.words.spellings
+        others = np.flatnonzero(self._any_form(word) & ~self._same_form(word)).tolist()
+        return sorted({spellings[other].lstrip("-").lower() for other in others})
+
     def _holders(self, phrases: Collection[TypedPhrase], kept: Mask) -> dict[TypedPhrase, Mask]:
-        """By stored document: whether one of its `kept` sentences has the words in a row."""
-        sentences, streams = self._corpus.sentences, self._corpus.words.streams
-        fitting = {p: [self._fitting(word, is_alone=len(p) == 1) for word in p] for p in phrases}
-        holders = {phrase: np.zeros(len(streams), bool) for phrase in phrases}
+        """By stored document: whether its `kept` sentences have each phrase.
+
+        A stem joins "prompting" with "prompt tuning", but also with "this prompted us". So another
+        form of a single word counts only in a document that is about it.
+        """
+        sentences = self._corpus.sentences
+        words = [phrase for phrase in phrases if len(phrase) == 1]
+        patterns = [[*map(self._any_form, phrase)] for phrase in phrases]
+        patterns += [[self._same_form(word)] for (word,) in words]
+        uses = [found[kept[found]] for found in self._sentences_with(patterns)]
+        counts = [
+            np.bincount(sentences.document[found], minlength=len(self._corpus.entries))
+            for found in uses
+        ]
+        holders = {phrase: count > 0 for phrase, count in zip(phrases, counts, strict=False)}
+        for place, phrase in enumerate(phrases):
+            if len(phrase) == 1:
+                is_about = counts[place] >= _MENTIONS_ABOUT
+                is_about |= np.isin(sentences.starts[:-1], uses[place])  # in its title
+                holders[phrase] &= is_about | (counts[len(phrases) + words.index(phrase)] > 0)
+        return holders
+
+    def _sentences_with(self, patterns: Sequence[Sequence[Mask]]) -> list[Integers]:
+        """The sentence of each use. A pattern says which word ids fit each of its places."""
+        starts, streams = self._corpus.sentences.starts, self._corpus.words.streams
+        found: list[list[Integers]] = [[] for _ in patterns]
         for rows in batched(range(len(streams)), _BLOCK_WORDS, lambda row: len(streams[row])):
             text = np.concatenate([streams[row] for row in rows])
             ends = np.flatnonzero(text == SENTENCE_END)
-            for phrase, (first, *others) in fitting.items():
+            for uses, (first, *others) in zip(found, patterns, strict=True):
                 places = np.flatnonzero(first[text])
                 for fits in others:  # no word fits a sentence's end, so this stays in the text
                     places = places[fits[text[places + 1]]] + 1
-                found = sentences.starts[rows[0]] + np.searchsorted(ends, places)
-                holders[phrase][sentences.document[found[kept[found]]]] = True
-        return holders
+                uses.append(starts[rows[0]] + np.searchsorted(ends, places))
+        return [np.concatenate(uses) for uses in found]
 
-    def _fitting(self, word: Word, *, is_alone: bool) -> Mask:
-        """By word id. In a phrase, and in any language but English, all forms of a word fit."""
+    def _any_form(self, word: Word) -> Mask:
+        """By word id."""
         words = self._corpus.words
-        fits = np.zeros(len(words.spellings), bool)
-        if not any(map(str.isalpha, word.spelling)):
+        fits = np.isin(words.columns, self.columns((word,)))
+        if any(map(str.isalpha, word.spelling)):
+            fits[self._by_spelling.get(word.spelling.lower(), [])] = True
+        else:
             fits[NUMBER if word.spelling.isdigit() else PUNCTUATION] = True
-            return fits
-        fits[self._by_spelling.get(word.spelling.lower(), [])] = True
-        forms = np.flatnonzero(np.isin(words.columns, self.columns((word,)))).tolist()
-        for form in forms:
-            is_strict = is_alone and words.languages[form] == "en"
-            fits[form] = not is_strict or _differ_in_number(words.spellings[form], word.spelling)
-        if is_alone and word.is_acronym:
+        if word.is_acronym:
             fits[[n for n in np.flatnonzero(fits).tolist() if words.spellings[n].islower()]] = False
         return fits
 
-    def _in_other_forms(self, phrases: Collection[TypedPhrase]) -> dict[TypedPhrase, Integers]:
-        """Analysed documents that have a phrase in translation, or are about a word's relatives.
+    def _same_form(self, word: Word) -> Mask:
+        """Other languages inflect too much to tell a word's own forms from its relatives."""
+        words, fits = self._corpus.words, self._any_form(word)
+        for form in np.flatnonzero(fits).tolist():
+            is_english = words.languages[form] == "en"
+            fits[form] = not is_english or _differ_in_number(words.spellings[form], word.spelling)
+        return fits
 
-        A stem joins "prompting" with "prompt tuning", but also with "this prompted us". So
-        another form counts only in a title, or if it is repeated.
-        """
+    def _in_translation(self, phrases: Collection[TypedPhrase]) -> dict[TypedPhrase, Integers]:
+        """The analysed documents of other languages that have each phrase."""
         words = self._corpus.words
-        is_word = {phrase: len(phrase) == 1 and not phrase[0].is_acronym for phrase in phrases}
-        wanted = {p: self.columns(p) for p in phrases if words.meanings or is_word[p]}
-        if not (row := {t: n for n, t in enumerate(sorted(set(filter(None, wanted.values()))))}):
+        terms = {phrase: columns for phrase in phrases if (columns := self.columns(phrase))}
+        if not words.meanings or not terms:
             return {}
-        mentions = self._analysed.phrases.mentions(list(row))
+        distinct = sorted(set(terms.values()))
+        held = dict(
+            zip(distinct, rows_of(self._analysed.phrases.mentions(distinct).members), strict=True)
+        )
         translated = {words.languages[word] for word in words.meanings}
         is_translated = np.array([each.read_as in translated for each in self._analysed.references])
-
-        def rows(phrase: TypedPhrase) -> Integers:
-            held, about = (
-                m[[row[wanted[phrase]]]].indices for m in (mentions.members, mentions.about)
-            )
-            return np.union1d(held[is_translated[held]], about if is_word[phrase] else about[:0])
-
-        return {phrase: rows(phrase) for phrase, terms in wanted.items() if terms}
+        return {phrase: held[key][is_translated[held[key]]] for phrase, key in terms.items()}
 
     @cached_property
     def _by_spelling(self) -> dict[str, list[int]]:
