@@ -2,13 +2,14 @@
 
     python benchmarks/backtest.py DATED.jsonl... [--methods weaksignal bursts bertopic]
 
-In each year a method sees that year and the three before, and gives its first ten topics. The
+In each year a method compares that year with the three before, and gives its first ten topics. The
 winners come from the years after, by a rule and with no labels: a winner is a phrase whose share of
 the titles goes on to triple. BERTopic is not a dependency: install it to compare.
 """
 
 import argparse
 import tempfile
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -36,6 +37,13 @@ class History:
         )
         self.mentions = words.fit_transform(self.texts)
         self.titles = words.transform(document["title"] for document in documents)
+
+    @cached_property
+    def study(self) -> weaksignal.Study:
+        self._folder = tempfile.TemporaryDirectory()  # lasts as long as this history
+        study = weaksignal.Study(store=Path(self._folder.name, "study.db"))
+        weaksignal.index(study, write(Path(self._folder.name, "all.jsonl"), self.documents))
+        return study
 
     def seen(self, year: int) -> np.ndarray:
         return np.flatnonzero((self.years <= year) & (self.years > year - YEARS_SEEN))
@@ -113,10 +121,8 @@ def bertopic(history: History, year: int) -> list[set[int]]:
 
 
 def shortlist(history: History, year: int) -> list[set[int]]:
-    row_of = {history.documents[row]["id"]: row for row in history.seen(year)}
-    with tempfile.TemporaryDirectory() as folder:
-        source = write(Path(folder, "past.jsonl"), (history.documents[r] for r in row_of.values()))
-        run = weaksignal.scan(weaksignal.Study(store=Path(folder, "study.db")), source).run
+    row_of = {document["id"]: row for row, document in enumerate(history.documents)}
+    run = weaksignal.analyze(history.study, until=str(year))
     rows = ({row_of[name] for name in signal.documents} for signal in run.shortlisted[:READ])
     return [{row for row in topic if history.years[row] == year} for topic in rows]
 

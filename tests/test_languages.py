@@ -252,6 +252,19 @@ def test_evidence_is_glossed_and_profiles_mark_what_is_beyond_chance(libretransl
     assert f"{word} (= {gloss})" in cli("show", music.id).out
 
 
+def test_a_topic_is_watched_in_translation_and_going_back_leaves_the_glossary(libretranslate):
+    records = [r | {"date": str(2020 + number % 2)} for number, r in enumerate(bilingual())]
+    scan(records, translation=libretranslate[0])
+    study = Study(translation=libretranslate[0])
+    saying = {r["id"] for r in records if "guitar" in r["text"] or "Gitarre" in r["text"]}
+    topic = weaksignal.watch(study, "guitar").signal
+    assert set(topic.documents) == saying
+    assert {part.value for part in topic.languages if part.documents} == {"de", "en"}
+    glossary = weaksignal.glossary(study)
+    assert weaksignal.analyze(study, until="2020").documents <= len(records) / 2
+    assert weaksignal.glossary(study) == glossary
+
+
 def test_corrections_win_and_a_service_is_asked_once(libretranslate, cli):
     settings, sent = libretranslate
     scan(bilingual(), translation=settings)

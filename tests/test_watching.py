@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from made_up import collection, text_on, vocabulary, write_lines
+from test_formats import old_file, released  # noqa: F401
 
 import weaksignal
 from weaksignal import Analysis, Study, WeakSignalError
@@ -213,6 +214,22 @@ def test_a_found_signal_that_is_merged_into_a_topic_keeps_its_place(study):
     }
     with pytest.raises(WeakSignalError, match=f"label {found.id} --clear"):
         weaksignal.unwatch(study, topic)
+
+
+def test_a_watch_made_during_an_analysis_is_in_its_run(study):
+    made = []
+
+    def watch_meanwhile(task, done=0, total=None):
+        if done == 2 and not made:
+            made.append(weaksignal.watch(study, "android").signal)
+
+    assert weaksignal.analyze(study, progress=watch_meanwhile).watched == made != []
+
+
+def test_a_study_of_the_first_format_can_be_watched(old_file):  # noqa: F811
+    term = weaksignal.show(old_file, "s1").terms[0]
+    assert weaksignal.watch(old_file, term).signal.documents
+    assert weaksignal.show(old_file, "s1").name == "Kept"
 
 
 def test_a_watch_belongs_to_its_analysis_and_follows_copies_and_removals(study):

@@ -145,6 +145,10 @@ class Definition(Record):
     relatedness: dict[str, float] = {}  # by statement
     by_meaning: bool = False  # whether that is a cosine of meanings, or of words
 
+    @property
+    def active_watch(self) -> Watch | None:
+        return None if self.is_unwatched else self.watch
+
 
 class Basis(Record):
     """The documents that a run rests on."""
@@ -209,6 +213,8 @@ class Pattern(Record):
     @property
     def trend_word(self) -> str:
         """For people, who take "steady" to mean flat, and not too few documents to tell."""
+        if self.status and self.watched and not self.documents:
+            return "unclear"
         is_unclear = self.status == "steady" and self.growth and not 0.5 < self.growth.ratio < 2
         return "unclear" if is_unclear else self.status or ""
 

@@ -85,8 +85,9 @@ def print_signal(pattern: Pattern, statements: Sequence[str]) -> None:
     say(
         f"{pattern.signal_class}: {now}{overall}"
         + (f", and {len(pattern.reprints):,} reprint(s)" if pattern.reprints else ""),
-        f"Terms: {', '.join(pattern.terms)}",
     )
+    if pattern.terms:
+        say(f"Terms: {', '.join(pattern.terms)}")
     if pattern.phrases:
         say(f"It is every document that says: {', '.join(pattern.phrases)}")
     if pattern.watched:
@@ -121,7 +122,7 @@ def print_signal(pattern: Pattern, statements: Sequence[str]) -> None:
             say(f"  {citation(bearing.document)}", style="dim")
     if pattern.related is False:
         say("Bears on no statement of the hypothesis.")
-    say("", text("Evidence", "bold"))
+    say("", text("Evidence" if pattern.evidence else "No evidence.", "bold"))
     for assignment in pattern.evidence:
         forms = dict.fromkeys(assignment.marks, ("{}", "bold cyan"))
         say(text('"') + marked(assignment.evidence, forms, assignment.marks) + '"')

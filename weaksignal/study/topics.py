@@ -27,9 +27,9 @@ def watched_topics(
 ) -> dict[str, Topic]:
     """By id. They are stemmed for each run, so they outlast a new language or store."""
     return {
-        signal: topic_of(store, definition.watch.queries, language)
+        signal: topic_of(store, watch.queries, language)
         for signal, definition in definitions.items()
-        if definition.watch and not definition.is_unwatched
+        if (watch := definition.active_watch)
     }
 
 

@@ -147,7 +147,7 @@ class Describer:
             reason=theme.reason,
             terms=list({term.lower(): term for term in listed}.values())[: terms.PHRASES],
             phrases=defining,
-            watched=self._signals.definitions[signal].watch,
+            watched=self._signals.definitions[signal].active_watch,
             found_as=self._signals.found_as(theme, len(self._references)),
             **(dict(theme.trend) if theme.trend else {}),
             confidence=theme.confidence and round(theme.confidence, 4),
