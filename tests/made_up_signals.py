@@ -1,7 +1,9 @@
 """Made-up records, for pages that must show a case that a scan seldom gives."""
 
+from weaksignal import Study
+from weaksignal.model.briefing import Briefing, Coverage, Outline
 from weaksignal.model.documents import Reference
-from weaksignal.model.records import Assignment, Growth, Pattern, Point
+from weaksignal.model.records import Assignment, Compared, Funnel, Growth, Pattern, Point, Run
 
 PERIOD_SIZE = 1000
 
@@ -38,3 +40,40 @@ def signal(number, now=10, growth=5, **changes):
     }
     empty = ("relatedness", "statements", "reprints", "languages", "countries", "sources")
     return Pattern(**values | {field: [] for field in empty} | changes)
+
+
+def run_of(signals, shortlist=None, **changes):
+    size = 4 * PERIOD_SIZE
+    compared = Compared(
+        now="2024", now_documents=PERIOD_SIZE, before="2021-2023", before_documents=3 * PERIOD_SIZE
+    )
+    values = {
+        "id": "run",
+        "name": "main",
+        "created": "2025-02-03T10:00:00",
+        "method": "stable",
+        "hypothesis": None,
+        "documents": size,
+        "k": 20,
+        "classes": {},
+        "language": "en",
+        "funnel": Funnel(
+            read=size, skipped={}, stored=size, left_out={}, relevant=size, analysed=size
+        ),
+        "chosen": {},
+        "settings": Study().model_dump(include={"analysis", "stop_words"}),
+        "versions": {},
+        "previous": None,
+        "period": "year",
+        "compared": compared,
+        "shortlist": [each.id for each in signals[:shortlist]],
+        "patterns": signals,
+    }
+    empty = ("statements", "sweep", "notes", "changes", "keywords")
+    return Run(**values | {field: [] for field in empty} | changes)
+
+
+def briefing_of(run, **changes):
+    coverage = Coverage(first_date="2021", last_date="2024", sources={}, languages={"en": 1})
+    values = {"outline": Outline(), "run": run, "top": run.shortlist[:5], "coverage": coverage}
+    return Briefing(**values | changes)

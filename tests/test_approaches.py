@@ -146,7 +146,7 @@ def test_a_study_keeps_each_problem_with_its_ideas(any_store):
     kept = with_problems(any_store)
     first, second = weaksignal.list_problems(kept)
     assert (first.number, second.number, second.problem) == (1, 2, NOISE)
-    page = weaksignal.write_report(kept).read_text("utf-8")
+    page = weaksignal.write_report(kept).read_text("utf-8").partition('id="ideas"')[2]
     order = [PROBLEM, "<b>membrane dryer", "Hollow fibres in the field", NOISE, "<b>foam enclosure"]
     assert sorted(order, key=page.index) == order
     (path,) = weaksignal.export(kept, "ideas.csv", ["ideas"])

@@ -36,7 +36,7 @@ def test_a_period_without_documents_is_a_gap(periods):
     assert [bar.start for bar in chart.bars] == [0, 20, 80]
 
 
-@given(st.lists(st.tuples(st.integers(0, 20), st.integers(1, 9)), min_size=1, max_size=25))
+@given(st.lists(st.tuples(st.integers(1, 20), st.integers(1, 9)), min_size=1, max_size=25))
 def test_no_dot_hides_another(values):
     signals = [signal(n, now=now, growth=growth) for n, (now, growth) in enumerate(values)]
     for layout, (width, height) in scatter.SIZES.items():

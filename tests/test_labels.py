@@ -186,7 +186,7 @@ def test_a_note_keeps_its_line_breaks_and_stays_plain_text(any_store, source, cl
     lines = [line.rstrip() for line in cli("show", "s1", *where).out.splitlines()]
     assert "Note: One <b>\n\n        [red]two" in "\n".join(lines)
     page = weaksignal.write_report(any_store).read_text(encoding="utf-8")
-    assert "One &lt;b&gt;\n\n  [red]two</p>" in page
+    assert "One &lt;b&gt;\n\n  [red]two</span>" in page
 
 
 @on_both_stores

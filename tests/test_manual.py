@@ -24,7 +24,9 @@ def lines(text):
     return [" ".join(line.split()) for line in text.splitlines() if line.strip(" .─")]
 
 
-@pytest.mark.parametrize("page", ["tutorial.md", "commands.md", "time.md", "watching.md"])
+@pytest.mark.parametrize(
+    "page", ["tutorial.md", "commands.md", "briefing.md", "time.md", "watching.md"]
+)
 def test_commands_run_and_begin_as_the_manual_shows(cli, page):
     if page in ("time.md", "watching.md"):
         cli("scan")

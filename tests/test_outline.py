@@ -9,15 +9,14 @@ def test_the_outline_is_kept_for_its_analysis_and_copied(any_store, source):
     first, second, *_ = weaksignal.scan(any_store, source).run.patterns
     weaksignal.outline_report(any_store, title="Our\nfield", signals=[second.name, first.id, "2"])
     outline = weaksignal.outline_report(any_store, summary="One.\r\n\r\nTwo.\x07")
-    assert outline == Outline(
-        title="Our field", summary="One.\n\nTwo.", signals=[second.id, first.id]
-    )
+    assert (outline.title, outline.summary) == ("Our field", "One.\n\nTwo.")
+    assert outline.signals == [second.id, first.id]
     weaksignal.analyze(any_store)
     weaksignal.reindex(any_store, "copy.db")
     assert weaksignal.outline_report(weaksignal.Study(store="copy.db")) == outline
     assert weaksignal.outline_report(any_store.model_copy(update={"name": "other"})) == Outline()
     assert weaksignal.outline_report(any_store, title="", signals=[]) == Outline(
-        summary=outline.summary
+        summary=outline.summary, summary_of=outline.summary_of
     )
 
 

@@ -99,7 +99,7 @@ def test_an_edited_export_is_passed_over_unless_its_special_column_is_named():
 def test_a_report_without_a_seal_and_the_objects_of_another_study_are_ours(study, source):
     weaksignal.scan(study, source)
     Path("report.html").write_text('<html><head><meta name="generator" content="weaksignal">')
-    assert "Weak signal report" in weaksignal.write_report(study).read_text()
+    assert "Weak signal briefing" in weaksignal.write_report(study).read_text()
     weaksignal.write_kibana(Study(name="other"), "objects.ndjson")
     assert "default/main" in weaksignal.write_kibana(study, "objects.ndjson").read_text()
 

@@ -3,6 +3,7 @@ import json
 from pathlib import Path
 
 import pytest
+from browser import serious_faults
 from made_up import by_paper, vocabulary, write_lines
 from python_calamine import CalamineWorkbook
 from test_time import years
@@ -36,47 +37,25 @@ def hostile(tmp_path_factory):
     return study
 
 
-def test_the_report_in_a_browser(hostile, browser):
+def test_crawled_and_typed_text_stays_text_and_nothing_is_fetched(hostile, new_page):
+    weaksignal.outline_report(hostile, title=MARKUP, summary=MARKUP)
     path = weaksignal.write_report(hostile, "out/report.html").resolve()
-    page, trouble = browser.new_page(), []
-    page.on("console", lambda message: trouble.append(message.text))
-    for event in ("pageerror", "dialog"):
-        page.on(event, lambda happening: trouble.append(happening))
-    page.on("request", lambda request: request.url != path.as_uri() and trouble.append(request.url))
+    page = new_page()
     page.goto(path.as_uri())
-
-    assert page.locator("h2").all_inner_texts() == [
-        "The shortlist",
-        "The hypothesis, and what bears on it",
-        "Problems, and ideas for them",
-        "Signal map",
-        "Signals",
-        "Keyword maps",
-        "How this was found",
-    ]
-    assert page.locator(".statements .contradicts").count() == 1
-    assert MARKUP in page.locator("cite").first.inner_text()
-    assert page.locator("img, cite b, h3 b").count() == 0
-    links = page.eval_on_selector_all("a", "all => all.map(link => link.getAttribute('href'))")
-    assert {link[0] if link[0] == "#" else link.split(":")[0] for link in links} == {"#", "https"}
-    assert page.get_by_text("Ideas, with").count() > 0
-
-    shown = page.locator("article:visible")
-    total = shown.count()
-    page.select_option("[data-filter=status]", "new")
-    assert 0 < shown.count() < total
-    assert shown.locator(".tag.new").count() == shown.count()
-    page.select_option("[data-filter=status]", "")
-    page.fill("#query", page.locator("article .terms span").first.inner_text().upper())
-    assert 0 < shown.count() < total
-    page.locator(".shortlist a").first.click()
-    assert shown.count() == total
-
-    page.set_viewport_size({"width": 360, "height": 700})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    page.emulate_media(media="print")
-    assert not page.locator(".filters").is_visible()
-    assert trouble == []
+    page.click("#open-all")
+    assert page.title() == MARKUP
+    for part in ("h1", ".summary", "cite", ".key", ".card", ".judgement", "#ideas"):
+        assert MARKUP in page.locator(part).first.inner_text()
+    page.locator(".key a").first.hover()
+    assert MARKUP in page.locator(".tip").inner_text()
+    assert page.locator("img, cite b, h1 b, h3 b").count() == 0
+    links = page.eval_on_selector_all("[href]", "all => all.map(a => a.getAttribute('href'))")
+    kinds = {link[0] if link[0] == "#" else link.split(":")[0] for link in links}
+    assert kinds == {"#", "https", "data"}
+    assert all(page.locator(link).count() == 1 for link in set(links) if link[0] == "#")
+    assert page.get_by_text("An idea for").count() > 0
+    assert serious_faults(page) == page.trouble == []
+    assert page.asked == [path.as_uri()]
 
 
 def test_a_report_without_dates_or_a_hypothesis_names_no_folder(cli, tmp_path, records):
@@ -86,7 +65,7 @@ def test_a_report_without_dates_or_a_hypothesis_names_no_folder(cli, tmp_path, r
     cli("scan", "docs")
     assert cli("report").code == 0
     page = Path("report.html").read_text("utf-8")
-    assert "Signal map" in page
+    assert "The chart: 3 weak signals" in page
     assert ".txt" in page
     assert str(tmp_path) not in page
     cli("report", "study.db").failed_with(".html")

@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from weaksignal.jobs.list import list_urls as list_urls
     from weaksignal.jobs.reindex import reindex as reindex
     from weaksignal.jobs.remove import remove as remove
+    from weaksignal.jobs.report import list_report_warnings as list_report_warnings
     from weaksignal.jobs.report import outline_report as outline_report
     from weaksignal.jobs.report import report_page as report_page
     from weaksignal.jobs.report import write_report as write_report
@@ -80,7 +81,7 @@ else:
         "jobs.list": "latest_run list_labels list_runs list_skipped list_sources list_urls",
         "jobs.reindex": "reindex",
         "jobs.remove": "remove",
-        "jobs.report": "outline_report report_page write_report",
+        "jobs.report": "list_report_warnings outline_report report_page write_report",
         "jobs.scan": "scan",
         "jobs.search": "search search_page",
         "jobs.show": "list_assignments list_statements list_warnings show",

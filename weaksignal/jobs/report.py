@@ -10,7 +10,6 @@ from weaksignal.report.seal import is_unedited_report, sealed
 from weaksignal.settings import Study
 from weaksignal.study import outlining, results
 from weaksignal.study.labelling import plain_note
-from weaksignal.study.problems import with_ideas
 from weaksignal.writing import write_text
 
 
@@ -30,11 +29,12 @@ def outline_report(
         if title is None and summary is None and signals is None:
             return outlining.outline_of(store, study.name)
         with store.exclusive():
-            results.require_run(store, study)
+            run = results.require_run(store, study)
             kept = outlining.outline_of(store, study.name)
             outline = Outline(
                 title=kept.title if title is None else outlining.checked_title(title),
                 summary=kept.summary if summary is None else plain_note(summary),
+                summary_of=kept.summary_of if summary is None else summary and run.created,
                 signals=kept.signals
                 if signals is None
                 else outlining.chosen_ids(store, study, signals),
@@ -43,15 +43,20 @@ def outline_report(
     return outline
 
 
+def list_report_warnings(study: Study) -> list[str]:
+    """Where the outline may no longer fit the latest run."""
+    with open_store(study) as store:
+        return outlining.warnings(store, results.require_run(store, study))
+
+
 def report_page(study: Study) -> str:
     """The briefing on the latest run, as HTML."""
-    from weaksignal.report.html import render, reported
+    from weaksignal.report.html import render
+    from weaksignal.study.briefing import gather
 
     with open_store(study) as store:
-        run = results.require_run(store, study)
-        problems = results.stored_ideas(store, study.name, run)
-    cards = [with_ideas(signal, problems) for signal in reported(run)]
-    return sealed(render(run, cards, run.keywords, problems))
+        briefing = gather(store, study)
+    return sealed(render(briefing))
 
 
 def write_report(study: Study, output: str | Path = "report.html", *, force: bool = False) -> Path:

@@ -1,5 +1,6 @@
 """The organisations and publishers in a signal's documents."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from weaksignal.model.record import Record
@@ -26,3 +27,13 @@ class Actor(Record):
     def only_publishes(self) -> bool:
         """Publishers are ranked apart, or they would crowd out those who act."""
         return self.roles == ["publisher"]
+
+
+def by_standing(actors: Sequence[Actor]) -> dict[Standing, list[Actor]]:
+    """Publishers are given only where no organisation has that standing."""
+    holders = {standing: [a for a in actors if standing in a.standings] for standing in STANDINGS}
+    return {
+        standing: [actor for actor in every if not actor.only_publishes] or every
+        for standing, every in holders.items()
+        if every
+    }

@@ -11,6 +11,7 @@ class Outline(Record):
 
     title: str = ""
     summary: str = ""
+    summary_of: str = ""  # when the run was made that the summary was written for
     signals: list[str] = []  # the ids for the first page, in order
 
 
@@ -46,6 +47,7 @@ class Briefing(Record):
     outline: Outline
     run: Run
     top: list[str]  # the ids on the first page
+    is_summary_older: bool = False  # than the documents
     introductions: dict[str, Introduction] = {}
     coverage: Coverage
     since: Since | None = None

@@ -250,6 +250,11 @@ class RunSummary(Record):
     k: int
     classes: dict[SignalClass, int]
 
+    @property
+    def scope(self) -> tuple[int, str | None]:
+        """It is the same if the same documents are merely analysed again."""
+        return self.documents, self.hypothesis
+
 
 class Run(RunSummary):
     """One analysis. Once it is stored, only watches and the removal of documents change it."""

@@ -1,11 +1,11 @@
 """Results as flat tables: what is written back for SQL, Kibana and spreadsheets."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import date
 from typing import Any, Literal
 
 from weaksignal.model.documents import Reference
 from weaksignal.model.ideas import Mined
+from weaksignal.model.periods import start_of
 from weaksignal.model.records import Assignment, Label, Pattern, Run
 
 Row = dict[str, Any]
@@ -169,7 +169,7 @@ def history_rows(patterns: Iterable[Pattern]) -> list[Row]:
     return [
         signal_cells(pattern)
         | point.model_dump(include={"period", "share", "documents"})
-        | {"date": _start_of(point.period), "period_class": point.signal_class}
+        | {"date": start_of(point.period), "period_class": point.signal_class}
         for pattern in patterns
         for point in pattern.history
     ]
@@ -178,13 +178,6 @@ def history_rows(patterns: Iterable[Pattern]) -> list[Row]:
 def joined(rows: Sequence[Row]) -> Row:
     """The signal cells of several rows, as lists."""
     return {name: [row[name] for row in rows if row[name]] for name in SIGNAL | RATING}
-
-
-def _start_of(period: str) -> str:
-    if "-W" in period:
-        return date.fromisoformat(period).isoformat()
-    year, is_quarter, quarter = period.partition("-Q")
-    return f"{year}-{3 * int(quarter) - 2:02}" if is_quarter else period
 
 
 def signal_cells(pattern: Pattern) -> Row:

@@ -4,6 +4,7 @@ from importlib.resources import files
 
 from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
+from weaksignal.model.records import HORIZON_SPANS
 from weaksignal.report import wording
 from weaksignal.report.charts import bars, scatter
 from weaksignal.report.marking import pieces
@@ -27,6 +28,7 @@ def environment(*loaders: BaseLoader) -> Environment:
         "title_of": title_of,
     }
     shared.globals |= {"pieces": pieces, "wording": wording, "bars": bars, "scatter": scatter}
+    shared.globals["HORIZON_SPANS"] = HORIZON_SPANS
     return shared
 
 

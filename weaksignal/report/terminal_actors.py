@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
-from weaksignal.model.actors import STANDINGS, Actor, Standing
+from weaksignal.model.actors import Actor, Standing, by_standing
 from weaksignal.report.console import say, table
 
 _NONE = "No organisation or publisher was found in the documents."
@@ -27,17 +27,13 @@ def print_actors(actors: Sequence[Actor]) -> None:
 
 
 def print_by_signal(actors: Sequence[Actor], names: Mapping[str, str]) -> None:
-    """Publishers are shown only where no organisation has that standing."""
     if not actors:
         say(_NONE)
     for signal, group in groupby(actors, key=lambda actor: actor.signal):
-        every = list(group)
         say(f"{signal}  {names.get(signal, '')}", style="bold")
-        for standing in STANDINGS:
-            holders = [actor for actor in every if standing in actor.standings]
-            holders = [actor for actor in holders if not actor.only_publishes] or holders
-            if named := [_brief(actor, standing) for actor in holders[:_NAMED_IN_A_LINE]]:
-                say(f"  {standing.capitalize()}: {', '.join(named)}")
+        for standing, holders in by_standing(list(group)).items():
+            named = [_brief(actor, standing) for actor in holders[:_NAMED_IN_A_LINE]]
+            say(f"  {standing.capitalize()}: {', '.join(named)}")
 
 
 def _brief(actor: Actor, standing: Standing) -> str:

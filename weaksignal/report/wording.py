@@ -2,8 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING
 
-from weaksignal.model.records import Pattern, Point
+from weaksignal.model.periods import ends_of
+from weaksignal.model.records import Keyword, Pattern, Point
+
+if TYPE_CHECKING:
+    from babel import Locale
 
 _MONTHS = [
     "January",
@@ -23,7 +29,10 @@ _PERIOD = re.compile(r"\b(\d{4})-(?:Q(\d)|W(\d\d)|(\d\d)(?:-(\d\d))?)\b")
 
 # By `Pattern.trend_word`: what a page calls it, and what that means.
 TRENDS = {
-    "new": ("New", "It was hardly mentioned before, and its rise is too large to be chance."),
+    "new": (
+        "New",
+        "It was rare before, and its share has multiplied, beyond what chance explains.",
+    ),
     "growing": ("Growing", "Its share has risen by more than chance would explain."),
     "tentative": ("Early sign", "Its share has risen, but that could still be chance."),
     "steady": ("Steady", "Its share has not clearly moved."),
@@ -31,13 +40,15 @@ TRENDS = {
     "fading": ("Fading", "Its share has fallen by more than chance would explain."),
     "gone": ("Gone", "The latest documents hardly mention it any more."),
 }
+TREND_NAMES = {word: called for word, (called, _) in TRENDS.items()}
 
 
 def percent(share: float) -> str:
     """A share that is not nothing never reads as 0%."""
     if 0 < share < 0.0005:
         return "under 0.1%"
-    return f"{share:.0%}" if not share or share >= 0.0995 else f"{share:.1%}"
+    digits = 0 if not share or share >= 0.0995 else 1
+    return f"{share + 1e-9:.{digits}%}"  # a half is rounded up
 
 
 def times(ratio: float) -> str:
@@ -72,6 +83,30 @@ def date(text: str, short: bool = False) -> str:
     return _PERIOD.sub(written, text)
 
 
+def span(window: str) -> str:
+    """A year that both ends share is said once."""
+    first, last = map(date, ends_of(window))
+    if first == last:
+        return first
+    start = re.sub(rf"(?: of)? {last[-4:]}$", "", first)
+    return f"{first}–{last}" if first.isdigit() else f"{start} to {last}"
+
+
+def language(code: str) -> str:
+    return str(_english().languages.get(code, code))
+
+
+def country(code: str) -> str:
+    return str(_english().territories.get(code, code))
+
+
+@cache
+def _english() -> "Locale":
+    from babel import Locale  # only where a page needs it
+
+    return Locale("en")
+
+
 def present_share(signal: Pattern) -> float:
     return signal.share if signal.share_now is None else signal.share_now
 
@@ -84,7 +119,15 @@ def of_period(point: Point) -> str:
 def of_signal(signal: Pattern) -> str:
     """Its name and value, for a dot or a bar."""
     share = percent(present_share(signal))
-    if not signal.growth:
+    if not signal.growth or signal.share_now is None:
         return f"{signal.name}: {counted(len(signal.documents), 'document')} ({share})"
     growth = times(signal.growth.ratio)
     return f"{signal.name}: {share} of the latest documents, about {growth} times its earlier share"
+
+
+def of_keyword(word: Keyword, measure: str) -> str:
+    if measure == "visibility":
+        mentions, growth = f"{100 * word.visibility:,.3g}", times(word.visibility_growth)
+        return f"{word.term}: {mentions} mentions in 100 documents, about {growth} times as many"
+    documents = f"{counted(word.documents, 'document')} ({percent(word.diffusion)})"
+    return f"{word.term}: {documents}, about {times(word.diffusion_growth)} times its earlier share"

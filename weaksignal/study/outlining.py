@@ -7,8 +7,10 @@ from weaksignal.indexer.stores import Store
 from weaksignal.indexer.stores.state import OUTLINES
 from weaksignal.indexer.text.cleaning import one_line
 from weaksignal.model.briefing import Outline
+from weaksignal.model.labels import heir
+from weaksignal.model.records import Run
 from weaksignal.settings import Study
-from weaksignal.study.results import find_signal
+from weaksignal.study.results import find_signal, labels_of
 
 _LONGEST_TITLE = 200
 
@@ -36,3 +38,31 @@ def chosen_ids(store: Store, study: Study, typed: Sequence[str]) -> list[str]:
             f"{dismissed} is dismissed, and so in no briefing. Restore it, or choose another."
         )
     return list(dict.fromkeys(signal.id for signal in signals))
+
+
+def still_there(store: Store, run: Run, outline: Outline) -> dict[str, str]:
+    """For each chosen id, the signal that now stands for it, unless that is dismissed or lost."""
+    labels, present = labels_of(store, run.name), {p.id for p in run.patterns if not p.is_dismissed}
+    return {signal: now for signal in outline.signals if (now := heir(signal, labels)) in present}
+
+
+def is_summary_older(store: Store, run: Run, outline: Outline) -> bool:
+    """Whether it was written for other documents or another hypothesis."""
+    then = (summary for summary in store.runs() if summary.created == outline.summary_of)
+    return any(summary.scope != run.scope for summary in then)
+
+
+def warnings(store: Store, run: Run) -> list[str]:
+    outline, found = outline_of(store, run.name), []
+    present = still_there(store, run, outline)
+    if lost := [signal for signal in outline.signals if signal not in present]:
+        found.append(
+            f"The briefing leaves out {', '.join(lost)}: dismissed or lapsed since you chose them. "
+            "Choose the signals again."
+        )
+    if is_summary_older(store, run, outline):
+        found.append(
+            f"Your summary was written for the analysis of {outline.summary_of[:10]}, and the "
+            "briefing says so. Write it again, or clear it."
+        )
+    return found

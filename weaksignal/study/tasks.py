@@ -111,12 +111,12 @@ def load_task(store: Store, request: Request) -> Task:
     outer = None
     if request.within:
         outer = _large_signal(store, study, request.within)
-        name = _inner_name(study.name, outer.id)
+        name = inner_name(study.name, outer.id)
         # The first look inside a signal starts from the hypothesis of the analysis around it.
         around, previous = previous, store.latest_run(name)
         study = with_hypothesis_of(previous or around, study).model_copy(update={"name": name})
     elif previous and previous.within:
-        name = _outer_name(store, study.name)
+        name = outer_name(store, study.name)
         outer = _large_signal(store, study.model_copy(update={"name": name}), previous.within)
     if previous and request.same_settings:
         study = settings_of(previous, study).model_copy(
@@ -143,11 +143,11 @@ def _large_signal(store: Store, study: Study, typed: str) -> Pattern:
     return signal
 
 
-def _inner_name(name: str, signal: str) -> str:
+def inner_name(name: str, signal: str) -> str:
     return f"{name[:_OUTER_NAME_CHARACTERS]}_{signal}"
 
 
-def _outer_name(store: Store, inner: str) -> str:
+def outer_name(store: Store, inner: str) -> str:
     """The inner name may hold only the start of it. Of those that start so, it came first."""
     start = inner.rpartition("_")[0]
     names = (run.name for run in store.runs() if run.name[:_OUTER_NAME_CHARACTERS] == start)

@@ -46,5 +46,9 @@ class Axis:
         return [(self.place(tick), f"{100 * tick:g}%") for tick in self.ticks]
 
     @property
+    def numbers(self) -> list[tuple[float, str]]:
+        return [(self.place(tick), f"{tick:g}") for tick in self.ticks]
+
+    @property
     def multiples(self) -> list[tuple[float, str]]:
         return [(self.place(tick), f"{tick:g}×") for tick in self.ticks]

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
 
+from weaksignal.model.periods import ordinal
 from weaksignal.model.records import Pattern, Point
 from weaksignal.report import wording
 from weaksignal.report.charts.axes import Axis
@@ -33,23 +33,42 @@ class History:
     labels: list[tuple[float, str, str]]  # place, anchor and text
 
 
-def history(points: Sequence[Point], latest: int | None = None) -> History:
+def history(points: Sequence[Point]) -> History:
+    axis = Axis.from_zero(_highest(points), most_steps=3)
+    bars = _bars(points, axis)
+    return History(bars, axis, _labels(bars))
+
+
+def trend(points: Sequence[Point], latest: int) -> History:
+    """The latest periods, without axes: the highest bar fills the height."""
+    end = ordinal(points[-1].period)
+    shown = [point for point in points if end - ordinal(point.period) < latest]
+    axis = Axis(0, _highest(shown) or 1, [])
+    return History(_bars(shown, axis), axis, [])
+
+
+def _highest(points: Sequence[Point]) -> float:
+    """One document in a period of two would flatten every other bar, so it is cut off."""
+    sound = [point.share for point in points if not point.thin and point.share]
+    return max([*sound, points[-1].share] if sound else [point.share for point in points])
+
+
+def _bars(points: Sequence[Point], axis: Axis) -> list[Bar]:
     """Time runs evenly, so that a period without documents is a gap."""
-    end = _ordinal(points[-1].period)
-    shown = [point for point in points if not latest or end - _ordinal(point.period) < latest]
-    first = _ordinal(shown[0].period)
-    room = 100 / (end - first + 1)
+    first = ordinal(points[0].period)
+    room = 100 / (ordinal(points[-1].period) - first + 1)
     width = max(min(_BAR_PART * room, _WIDEST_BAR), _NARROWEST_BAR)
-    # One document in a period of two would flatten every other bar.
-    sound = [point.share for point in shown if not point.thin and point.share]
-    axis = Axis.from_zero(max(sound or [point.share for point in shown]), most_steps=3)
     bars = []
-    for point in shown:
-        start = room * (_ordinal(point.period) - first)
+    for point in points:
+        start = room * (ordinal(point.period) - first)
         height = max(axis.place(point.share), _LOWEST_BAR) if point.documents else 0
         sizes = start, room, start + (room - width) / 2, width, height
         bars.append(Bar(point, *(round(size, 2) for size in sizes)))
-    return History(bars, axis, _labels(bars))
+    return bars
+
+
+def have_gaps(histories: Sequence[Sequence[Point]]) -> bool:
+    return any(ordinal(h[-1].period) - ordinal(h[0].period) >= len(h) for h in histories)
 
 
 def shares(signals: Sequence[Pattern]) -> Axis:
@@ -72,15 +91,3 @@ def _labels(bars: Sequence[Bar]) -> list[tuple[float, str, str]]:
             else:
                 labels.append((round(bar.x + bar.width, 2), "end", text))
     return sorted(labels)
-
-
-def _ordinal(period: str) -> int:
-    """Periods that follow each other differ by one."""
-    year, _, rest = period.partition("-")
-    if not rest:
-        return int(year)
-    if rest[0] == "Q":
-        return 4 * int(year) + int(rest[1:])
-    if rest[0] == "W":
-        return date.fromisocalendar(int(year), int(rest[1:]), 1).toordinal() // 7
-    return date.fromisoformat(period).toordinal() if "-" in rest else 12 * int(year) + int(rest)

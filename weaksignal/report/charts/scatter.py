@@ -1,20 +1,22 @@
-"""The map: numbered dots by share and growth, each with its name where there is room."""
+"""Maps: dots by size and growth, each with its name where there is room."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 from unicodedata import east_asian_width
 
-from weaksignal.model.records import Pattern
+from weaksignal.model.records import Keyword, Pattern
 from weaksignal.report import wording
 from weaksignal.report.charts.axes import Axis
 
 # In pixels, as `base.css` draws them. A layout is made for its least width: what does not collide
 # there does not collide when it is stretched.
-SIZES = {"wide": (580, 340), "narrow": (270, 340)}
-_RADIUS, _LETTER, _LINE = 10, 6.3, 14
-# A share of nothing has no place on a logarithmic axis.
-_LEAST_SHARE = 0.001
+SIZES = {"wide": (580, 370), "narrow": (270, 370)}
+_SIGNAL_RADIUS, _WORD_RADIUS, _LETTER, _LINE = 10, 5, 6.3, 14
+# A share or a growth of nothing has no place on a logarithmic axis.
+_LEAST_SHARE = 0.0001
+_LEAST_GROWTH = 0.01
 # How far the axes reach beyond the outermost dots.
 _MARGIN = 1.45
 
@@ -32,7 +34,6 @@ class Name:
 
 @dataclass(frozen=True)
 class Dot:
-    signal: Pattern
     x: float
     y: float
     name: Name | None
@@ -40,79 +41,85 @@ class Dot:
 
 @dataclass(frozen=True)
 class Map:
-    dots: list[Dot]
+    dots: list[Dot]  # in the order given. The first get the true places and the names
     across: Axis
     up: Axis
 
 
+def placeable(signals: Sequence[Pattern]) -> list[Pattern]:
+    return [signal for signal in signals if wording.present_share(signal)]
+
+
 def signal_map(signals: Sequence[Pattern], layout: str) -> Map:
-    """Of those that have a growth. The first get the true places and the names."""
-    size = SIZES[layout]
-    growths = {s.id: s.growth.ratio for s in signals if s.growth}
-    signals = [signal for signal in signals if signal.id in growths]
-    shares = [max(wording.present_share(signal), _LEAST_SHARE) for signal in signals]
-    ratios = [max(ratio, 0.01) for ratio in growths.values()]
-    across = Axis.logarithmic(min(shares) / _MARGIN, max(shares) * _MARGIN**2, size[0] // 55)
-    up = Axis.logarithmic(min(1, *ratios) / _MARGIN, max(2, *ratios) * _MARGIN, size[1] // 40)
-    places = [(across.place(x), 100 - up.place(y)) for x, y in zip(shares, ratios, strict=True)]
-    return Map(dots(signals, places, size), across, up)
+    values = [
+        (signal.name, wording.present_share(signal), signal.growth.ratio if signal.growth else 1)
+        for signal in signals
+    ]
+    return _map(values, SIZES[layout], _SIGNAL_RADIUS)
 
 
-def dots(
-    signals: Sequence[Pattern], places: Sequence[tuple[float, float]], size: tuple[int, int]
-) -> list[Dot]:
-    """A dot that would hide another moves to the nearest free place."""
+def keyword_map(
+    words: Sequence[Keyword], measure: Literal["diffusion", "visibility"], layout: str
+) -> Map:
+    values = [(w.term, getattr(w, measure), getattr(w, f"{measure}_growth")) for w in words]
+    return _map(values, SIZES[layout], _WORD_RADIUS)
+
+
+def _map(values: Sequence[tuple[str, float, float]], size: tuple[int, int], radius: int) -> Map:
     width, height = size
+    shares = [max(share, _LEAST_SHARE) for _, share, _ in values]
+    ratios = [max(ratio, _LEAST_GROWTH) for _, _, ratio in values]
+    across = Axis.logarithmic(min(shares) / _MARGIN, max(shares) * _MARGIN**2, width // 55)
+    up = Axis.logarithmic(min(1, *ratios) / _MARGIN, max(2, *ratios) * _MARGIN, height // 40)
     centres: list[tuple[float, float]] = []
-    for x, y in places:
-        true = x * width / 100, y * height / 100
+    for share, ratio in zip(shares, ratios, strict=True):
+        true = across.place(share) * width / 100, (100 - up.place(ratio)) * height / 100
+        # A dot that would hide another moves to the nearest free place.
         free = (
             spot
-            for spot in _around(*true)
-            if _is_inside(_box_of(*spot), size)
-            and all(math.dist(spot, other) >= 2 * _RADIUS for other in centres)
+            for spot in _around(*true, radius)
+            if _is_inside(_box_of(*spot, radius), size)
+            and all(math.dist(spot, other) >= 2 * radius for other in centres)
         )
         centres.append(next(free, true))
-    taken = [_box_of(x, y) for x, y in centres]
-    return [
-        Dot(s, round(100 * x / width, 2), round(100 * y / height, 2), _name(s, x, y, taken, size))
-        for s, (x, y) in zip(signals, centres, strict=True)
-    ]
+    taken, dots = [_box_of(x, y, radius) for x, y in centres], []
+    for (text, _, _), (x, y) in zip(values, centres, strict=True):
+        name = None
+        for side, box in _sides(text, x, y, radius):
+            if _is_inside(box, size) and not any(_overlap(box, other) for other in taken):
+                name = side
+                taken.append(box)
+                break
+        dots.append(Dot(round(100 * x / width, 2), round(100 * y / height, 2), name))
+    return Map(dots, across, up)
 
 
-def _around(x: float, y: float) -> Iterator[tuple[float, float]]:
+def _around(x: float, y: float, radius: int) -> Iterator[tuple[float, float]]:
     yield x, y
-    for distance in range(4, 8 * _RADIUS, 4):
+    for distance in range(radius // 2, 8 * radius, radius // 2):
         for turn in range(12):
             angle = turn * math.pi / 6
             yield x + distance * math.cos(angle), y + distance * math.sin(angle)
 
 
-def _name(
-    signal: Pattern, x: float, y: float, taken: list[Box], size: tuple[int, int]
-) -> Name | None:
-    """The first free side of the dot, which is then taken. A name is whole, or left to the key."""
+def _sides(text: str, x: float, y: float, radius: int) -> Iterator[tuple[Name, Box]]:
+    """Where a name could stand, the best first. It is whole, or else left to the key."""
     length = _LETTER * sum(
-        2 if east_asian_width(letter) in "WF" else 1.3 if letter.isupper() else 1
-        for letter in signal.name
+        2 if east_asian_width(letter) in "WF" else 1.3 if letter.isupper() else 1 for letter in text
     )
-    beside, above = _RADIUS + 3, _RADIUS + _LINE / 2
-    sides = [(beside, 0.0, "start"), (-beside, 0, "end")] + [
-        (shift, rise, anchor)
-        for shift, anchor in ((0, "middle"), (-_RADIUS, "start"), (_RADIUS, "end"))
+    beside, above = radius + 3, radius + _LINE / 2
+    names = [Name(beside, 0, "start"), Name(-beside, 0, "end")] + [
+        Name(shift, rise, anchor)
+        for shift, anchor in ((0, "middle"), (-radius, "start"), (radius, "end"))
         for rise in (-above, above)
     ]
-    for shift, rise, anchor in sides:
-        left = x + shift - length * {"start": 0, "middle": 0.5, "end": 1}[anchor]
-        box = left, y + rise - _LINE / 2, left + length, y + rise + _LINE / 2
-        if _is_inside(box, size) and not any(_overlap(box, other) for other in taken):
-            taken.append(box)
-            return Name(shift, rise, anchor)
-    return None
+    for name in names:
+        left = x + name.x - length * {"start": 0, "middle": 0.5, "end": 1}[name.anchor]
+        yield name, (left, y + name.y - _LINE / 2, left + length, y + name.y + _LINE / 2)
 
 
-def _box_of(x: float, y: float) -> Box:
-    reach = _RADIUS - 1
+def _box_of(x: float, y: float, radius: int) -> Box:
+    reach = radius - 1
     return x - reach, y - reach, x + reach, y + reach
 
 
