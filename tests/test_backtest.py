@@ -61,6 +61,7 @@ def test_going_back_gives_the_run_of_a_study_that_ends_there(any_store):
 
 def test_going_back_and_back_testing_store_nothing(cli):
     weaksignal.analyze(indexed(Study(), years(last=2022)))
+    assert cli("digest").code == 0
     before = contents("study.db")
     shown = cli("analyze", "--until", "2021").out
     assert "Nothing was stored" in shown
@@ -82,6 +83,7 @@ def test_a_back_test_says_what_became_of_each_signal(any_store):
     assert outcomes["lasting"].later_documents == pytest.approx(64, rel=0.3)
     assert outcomes["passing"].later_documents <= 2
     assert 0 < outcomes["lasting"].base_rate < 0.5
+    assert sum(tally.grew for tally in tested.by_trend.values()) == tested.tally.grew > 0
     every = [each for past in tested.periods for each in past.shortlist]
     assert tested.tally.signals == sum(not each.listed_before for each in every)
 

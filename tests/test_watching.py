@@ -216,6 +216,14 @@ def test_a_found_signal_that_is_merged_into_a_topic_keeps_its_place(study):
         weaksignal.unwatch(study, topic)
 
 
+def test_a_topic_without_dates_has_a_share_and_stays_off_the_shortlist():
+    study = Study(store="undated.db")
+    weaksignal.index(study, write_lines(Path("d.jsonl"), collection(200)))
+    topic = weaksignal.watch(study, " OR ".join(vocabulary("a")[:10])).signal
+    assert (topic.signal_class, topic.status, topic.history) == ("weak", None, [])
+    assert topic.id not in weaksignal.analyze(study).shortlist
+
+
 def test_a_watch_made_during_an_analysis_is_in_its_run(study):
     made = []
 

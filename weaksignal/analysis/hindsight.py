@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import reduce
+from typing import get_args
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from weaksignal.analysis.signals.definitions import Definer
 from weaksignal.analysis.signals.following import SAME_SIGNAL
 from weaksignal.model.backtests import Fate, Judgement, Outcome, PastPeriod, Tally
 from weaksignal.model.corpus import Floats, Integers
-from weaksignal.model.records import Definition
+from weaksignal.model.records import Definition, Status
 
 # A signal is looked up in as many periods ahead as it was compared with behind.
 _PERIODS_AHEAD = BASELINE_WINDOWS
@@ -106,6 +107,11 @@ def tally(outcomes: Sequence[Outcome]) -> Tally:
         expected_to_grow=round(sum(outcome.base_rate for outcome in outcomes), 3),
         expected_to_fade=round(sum(outcome.fading_rate for outcome in outcomes), 3),
     )
+
+
+def tallies_by_trend(outcomes: Sequence[Outcome]) -> dict[Status, Tally]:
+    groups = {status: [o for o in outcomes if o.status == status] for status in get_args(Status)}
+    return {status: tally(group) for status, group in groups.items() if group}
 
 
 def judgement(outcomes: Sequence[Outcome]) -> tuple[Judgement, float]:

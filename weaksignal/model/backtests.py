@@ -51,6 +51,7 @@ class Backtest(Record):
     periods: list[PastPeriod]
     growth: float  # how many times its share a signal must reach to have grown
     tally: Tally  # each signal counts once, when it was first shortlisted
+    by_trend: dict[Status, Tally]  # the same, by the trend that it had then
     chance: float  # that at least so many would grow at the base rate
     judgement: Judgement
     fades_more: bool  # whether more have also faded than luck would give

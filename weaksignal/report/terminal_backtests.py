@@ -16,12 +16,12 @@ def print_backtest(tested: Backtest) -> None:
     for past in tested.periods:
         _print_period(past)
     rows = [[past.period, past.later, *_cells(past.tally)] for past in tested.periods]
+    rows.append(["Each once", "", *_cells(tested.tally)])
+    rows += [[f"  {trend}", "", *_cells(tally)] for trend, tally in tested.by_trend.items()]
     counts = [">Shortlisted", ">Grew", ">Base rate", ">Faded", ">Base rate"]
     say(
         text("All periods", "bold"),
-        table(
-            ["Period", "Looked up in", *counts], [*rows, ["Each once", "", *_cells(tested.tally)]]
-        ),
+        table(["Period", "Looked up in", *counts], rows),
     )
     say(
         f"A signal grew if its share rose {tested.growth} times, and faded if it fell as far. A "

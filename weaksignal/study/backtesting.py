@@ -53,6 +53,7 @@ def backtest_of(
         periods=tested,
         growth=LEAST_CHANGE,
         tally=hindsight.tally(firsts),
+        by_trend=hindsight.tallies_by_trend(firsts),
         chance=chance,
         judgement=judgement,
         fades_more=hindsight.fades_more(firsts),
