@@ -185,7 +185,7 @@ def test_years_without_documents_are_a_gap(read, viewport):
 @at_both_widths
 def test_a_name_is_never_cut(read, viewport):
     page = read(viewport)
-    assert f"“{NAME}” leads" in page.locator(".summary").inner_text()
+    assert f"“{NAME}” ranks first" in page.locator(".summary").inner_text()
     for place in (".top h3 a", "#map .dot .name:visible", ".key a > :last-child"):
         assert page.locator(place).first.text_content() == NAME
 

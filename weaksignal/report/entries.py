@@ -104,9 +104,9 @@ def statements_of(run: Run, entries: Sequence[Entry]) -> list[Statement]:
             elif entry.run is run:
                 statement.unjudged.append(entry)
     for statement in statements:
-        # The theme that is closest to the statement, and then the briefing's own signals.
-        related = statement.unjudged
-        related.sort(key=lambda entry: -entry.signal.relatedness[statement.number - 1])
+        # The closest theme that is still alive, and then the briefing's own signals.
+        related, place = statement.unjudged, statement.number - 1
+        related.sort(key=lambda e: (e.signal.status == "gone", -e.signal.relatedness[place]))
         related[1:] = sorted(related[1:], key=lambda entry: entry.number or math.inf)
     return statements
 

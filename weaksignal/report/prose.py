@@ -100,9 +100,11 @@ def _leader(briefing: Briefing, entries: Mapping[str, Entry]) -> str:
         return ""
     first = entries[briefing.top[0]].signal
     is_put_first = briefing.outline.signals or briefing.top[:1] != briefing.run.shortlist[:1]
-    lead = f"The analyst puts “{first.name}” first" if is_put_first else f"“{first.name}” leads"
+    lead = (
+        f"The analyst puts “{first.name}” first" if is_put_first else f"“{first.name}” ranks first"
+    )
     latest = "latest " * (first.share_now is not None)
-    return f"{lead}, with {percent(present_share(first))} of the {latest}documents."
+    return f"{lead}. It is in {percent(present_share(first))} of the {latest}documents."
 
 
 def _cluster(run: Run, entries: Mapping[str, Entry]) -> str:

@@ -16,6 +16,8 @@ from weaksignal.model.periods import ends_of, start_of
 from weaksignal.model.records import Pattern, Run
 from weaksignal.model.scripts import EAST_ASIAN
 
+# No further document is opened after so many sentences, which bounds the time on long reports.
+_SENTENCES_READ = 10_000
 # In characters: what says something, and fits two printed lines.
 _SHORTEST, _LONGEST, _NEVER_LONGER = 70, 220, 400
 # What each way of naming the signal counts for: its name, a phrase that defines it, a first term.
@@ -133,11 +135,15 @@ def _candidates(signal: Pattern, documents: Iterable[Document], run: Run) -> Ite
     namings = _namings(signal)
     terms = [_any_of([term]) for term in signal.terms]
     present = start_of(ends_of(run.compared.now)[0]) if run.compared else ""
+    read = 0
     for document in documents:
+        if read >= _SENTENCES_READ:
+            return
+        read += len(sentences := document.sentences)
         about = document.reference
         is_earlier = bool(about.date and about.date < present)
         standing = _EARLIER * is_earlier + _IN_ANOTHER_LANGUAGE * (about.read_as != run.language)
-        for sentence in dict.fromkeys(document.sentences):
+        for sentence in dict.fromkeys(sentences):
             if len(sentence) > _NEVER_LONGER:
                 continue
             mentions = [
