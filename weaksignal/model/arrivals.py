@@ -16,8 +16,11 @@ class SignalArrivals(Record):
     rise_chance: float = 1
     fall_chance: float = 1
     story: list[str] = []  # its recent documents that are on one subject, the most typical first
+    story_part: float = 1  # of the recent documents
     is_coherent: bool = True  # whether those are enough to say that it is about something
-    akin: list[str] = []  # the other signals that tell the same story
+    has_typical: bool = True  # whether a new document does more than mention it
+    continues: list[str] = []  # the signals under which the same story was announced
+    akin: list[str] = []  # those whose new documents tell the same story
     quotations: list[Quotation] = []  # from the new documents, the most worth reading first
 
 
@@ -46,6 +49,11 @@ class Announcement(Record):
     date: str | None = None
 
 
+class Mention(Record):
+    direction: Direction
+    number: int  # of the last digest at which it held
+
+
 class Told(Record):
     """What the digests of one analysis have said so far."""
 
@@ -53,7 +61,8 @@ class Told(Record):
     created: str | None = None
     run: str | None = None
     announced: dict[str, Announcement] = {}  # by signal
-    classes: dict[str, list[SignalClass]] = {}  # by signal: those known to the reader, in order
-    moves: dict[str, Direction] = {}  # by watched topic: its move in the last digest
+    classes: dict[str, SignalClass] = {}  # by signal: as the reader knows it
+    crossings: dict[str, Mention] = {}  # by signal: the last
+    moves: dict[str, Mention] = {}  # by watched topic: the last
     silent: list[str] = []  # the sources that were reported, and have not come back
     arrival_days: list[str] = []  # those of the latest digests that had new documents

@@ -1,5 +1,6 @@
 """A digest in words, as plain parts that each format lays out and escapes in its own way."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from textwrap import shorten
@@ -45,7 +46,7 @@ def outline(digest: Digest) -> Outline:
     if digest.is_quiet:
         line = _quiet_line(digest, name)
         return Outline(line.rstrip("."), line, [])
-    entered = [*map(_item, digest.entered[:_QUOTED])]
+    entered = [_item(news, has_entered=True) for news in digest.entered[:_QUOTED]]
     if others := digest.entered[_QUOTED:]:
         names = listed([f"{one_line(news.name)} ({news.signal})" for news in others])
         entered.append(Item("Also", f"{names}."))
@@ -86,17 +87,17 @@ def _documents(digest: Digest) -> str:
 
 def _headlines(digest: Digest) -> str:
     signals = [*digest.entered, *digest.moved, *digest.crossed, *digest.reading]
-    names = [news.name for news in signals] + [group.terms[0] for group in digest.novel]
-    return one_line(", ".join(names[:_NAMES_IN_SUBJECT])) or "a source has stopped delivering"
+    names = [news.name for news in signals] + [_subject_of(group) for group in digest.novel]
+    return one_line("; ".join(names[:_NAMES_IN_SUBJECT])) or "a source has stopped delivering"
 
 
-def _item(news: SignalNews) -> Item:
+def _item(news: SignalNews, *, has_entered: bool = False) -> Item:
     facts = [date(news.reason, short=True)]
     if news.class_before:
         facts.insert(0, f"from {news.class_before} to {news.signal_class}")
     elif news.direction:
         facts.insert(0, news.direction)
-    elif news.status == "tentative":
+    elif has_entered and news.status == "tentative":
         facts.insert(0, "an early sign")
     if news.statements:
         numbers = listed([*map(str, sorted(news.statements))])
@@ -109,7 +110,16 @@ def _novel_item(group: Novelty) -> Item:
     facts = counted(len(group.documents), "document")
     if group.sources > 1:
         facts += f" from {group.sources:,} sources"
-    return _quoting(one_line(", ".join(group.terms)), [facts], group.quotation)
+    return _quoting(_subject_of(group), [facts], group.quotation)
+
+
+def _subject_of(group: Novelty) -> str:
+    """Its terms in the order of its quotation, with what a hyphen binds to them there."""
+    found = {}
+    for term in group.terms:
+        use = re.search(rf"(\w+-)*\b{re.escape(term)}\b(-\w+)*", group.quotation.sentence, re.I)
+        found[use[0] if use else term] = use.start() if use else len(group.quotation.sentence)
+    return one_line(", ".join(sorted(found, key=found.__getitem__)))
 
 
 def _written(news: SignalNews) -> str:

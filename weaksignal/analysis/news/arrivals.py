@@ -17,6 +17,10 @@ from weaksignal.model.written import Quotation
 
 # A signal's best document may have been quoted for another, so there are some to spare.
 _QUOTATIONS = 3
+# Enough documents to know a story by.
+_KNOWN_BY = 20
+# With a lower impact, a long document may mention a signal only in passing.
+_TYPICAL = 0.9
 
 
 def signal_arrivals(
@@ -32,16 +36,19 @@ def signal_arrivals(
         signal: np.array([row_of[name] for name in each.story if name in row_of], int)
         for signal, each in told.announced.items()
     }
-    kin = akin(batch, current, announced), akin(batch, current, current)
+    continued, alike = akin(batch, current, announced), akin(batch, current, current)
     return {
         signal: SignalArrivals(
             **_counts(batch, theme.members),
-            story=batch.ids(stories[signal].rows),
-            is_coherent=stories[signal].is_coherent,
-            akin=list(dict.fromkeys(other for each in kin for other in each.get(signal, ()))),
-            quotations=_quotations(batch, stories[signal], theme, evidence[signal]),
+            story=batch.ids(story.rows[:_KNOWN_BY]),
+            story_part=round(story.part, 3),
+            is_coherent=story.is_coherent,
+            has_typical=_has_typical(batch, theme),
+            continues=continued[signal],
+            akin=[other for other in alike[signal] if stories[other].is_coherent],
+            quotations=_quotations(batch, story, theme, evidence[signal]),
         )
-        for signal, theme in themes.items()
+        for (signal, theme), story in zip(themes.items(), stories.values(), strict=True)
     }
 
 
@@ -58,10 +65,16 @@ def _counts(batch: Batch, members: Integers) -> dict[str, Any]:
     return counts
 
 
+def _has_typical(batch: Batch, theme: Theme) -> bool:
+    is_typical = (theme.impacts >= _TYPICAL) | ~batch.is_long[theme.members]
+    return bool((is_typical & batch.is_new[theme.members]).any())
+
+
 def _quotations(
     batch: Batch, story: Story, theme: Theme, evidence: Mapping[str, str]
 ) -> list[Quotation]:
     rows = story.rows[batch.is_new[story.rows]]
-    rows = rows if len(rows) else theme.members[batch.is_new[theme.members]]
+    if not len(rows) or batch.are_long(rows):
+        rows = theme.members[batch.is_new[theme.members]]  # the highest impact first
     references = (batch.analysed.references[row] for row in rows[:_QUOTATIONS].tolist())
     return [Quotation(sentence=evidence[about.id], document=about) for about in references]

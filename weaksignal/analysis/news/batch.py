@@ -9,12 +9,14 @@ import numpy as np
 
 from weaksignal.analysis.analysed import Analysed
 from weaksignal.analysis.prepare.weighting import unit_rows, with_values
-from weaksignal.model.corpus import Floats, Integers, Mask, Matrix
+from weaksignal.model.corpus import Integers, Mask, Matrix
 
 # New documents are compared with the latest earlier ones: three times as many, or at least these.
 _BASELINE_TIMES, _FEWEST_BASELINE = 3, 2000
 # A few documents with old or wrong dates must not stretch the span that a digest names.
-_STRAY_DATES = 0.05
+_STRAY_DATES, _WEEK = 0.05, 7
+# A document with fewer terms is a headline or a post, in which any word may stand by chance.
+_LONG = 25
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,13 @@ class Batch:
         return int(self.is_new.sum())
 
     @cached_property
+    def is_long(self) -> Mask:
+        return np.asarray(np.diff(self.analysed.selection.counts.indptr) >= _LONG)
+
+    def are_long(self, rows: Integers) -> bool:
+        return bool(2 * self.is_long[rows].sum() > len(rows))
+
+    @cached_property
     def days(self) -> list[str]:
         pairs = zip(self.analysed.dates, self.analysed.references, strict=True)
         return [date or about.collected or "" for date, about in pairs]
@@ -48,8 +57,13 @@ class Batch:
     @property
     def dates(self) -> tuple[str, str] | None:
         dates = sorted(filter(None, (self.analysed.dates[row] for row in self.rows.tolist())))
-        strays = int(_STRAY_DATES * len(dates))
-        return (dates[strays], dates[-1 - strays]) if dates else None
+        if not dates:
+            return None
+        days, strays = np.array(dates, "datetime64[D]").astype(int), int(_STRAY_DATES * len(dates))
+        first, last = days[strays], days[-1 - strays]
+        reach = max(last - first, _WEEK)
+        near = np.flatnonzero((days >= first - reach) & (days <= last + reach))
+        return dates[near[0]], dates[near[-1]]
 
     @cached_property
     def rows(self) -> Integers:
@@ -67,6 +81,3 @@ class Batch:
         """These documents as unit rows, without some terms."""
         weights = self.analysed.weights[rows]
         return unit_rows(with_values(weights, weights.data * ~np.isin(weights.indices, terms)))
-
-    def centre(self, rows: Integers) -> Floats:
-        return np.asarray(self.analysed.weights[rows].mean(axis=0))

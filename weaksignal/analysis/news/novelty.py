@@ -1,30 +1,36 @@
 """New documents that are unlike every earlier one."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from weaksignal.analysis.arrays import rows_of
 from weaksignal.analysis.describe import terms as wording
 from weaksignal.analysis.describe.evidence import best_sentences
 from weaksignal.analysis.news.batch import Batch
-from weaksignal.analysis.prepare.weighting import binary, document_frequencies, tf_idf
-from weaksignal.model.corpus import Floats, Integers, Mask, Matrix
+from weaksignal.analysis.news.stories import story_in
+from weaksignal.analysis.prepare.weighting import binary, document_frequencies, tf_idf, with_values
+from weaksignal.model.corpus import Floats, Integers, Matrix
 
-# So many documents of a batch are looked at: those with the most words that are new to the study.
-_CANDIDATES = 600
-# Documents are on one subject from this cosine...
-_LINKED = 0.25
-# ...and the subject is new if they are so many times nearer to each other than to earlier ones.
-_NEARER = 1.3
+# A term is new if the earlier documents have it under this part as often as the new ones.
+_NEW_TERM = 0.3
 # The oddest of short texts are merely garbled, so a new subject needs several sources.
 _FEWEST_SOURCES = 3
-# A document with so many terms can be judged alone...
-_LONG = 30
-# ...and is unlike the rest if its nearest is under this part as near as is usual.
-_FAR = 0.5
-# A term is new if the earlier documents have it no more often than this, against one group.
-_RARE = 0.5
-_KEPT, _NAMED = 8, 3
+# So many new terms are looked into, those of the most documents first.
+_CANDIDATES = 200
+# A subject is new if its documents are so many times nearer to each other than to earlier ones.
+_NEARER = 1.3
+# A long document can be judged alone. It is unlike the rest if its nearest is under this part as near as is usual.
+_FAR = 0.45
+# Enough earlier documents to tell what is usual, and the most new ones that are judged alone.
+_SAMPLE = 200
+# Some groups will prove to be signals, so there are more than a digest shows.
+_KEPT = 10
+# A group is named by so many of the terms that this part of its documents have...
+_NAMED, _SHARED = 3, 0.4
+# ...if they weigh this part of its best one.
+_TELLING = 0.2
 # Cells of the table of similarities that are held at once.
 _BLOCK_CELLS = 4_000_000
 
@@ -37,72 +43,95 @@ class Group:
 
 
 def novel_groups(batch: Batch) -> list[Group]:
-    """The largest first."""
-    analysed = batch.analysed
+    """New subjects that several sources speak of, the largest first, and then lone documents."""
     if not batch.size or batch.is_new.all():
         return []
-    vectors = tf_idf(binary(analysed.selection.counts))
-    earlier = vectors[~batch.is_new]
-    known = document_frequencies(earlier)
-    strangeness = vectors[batch.rows].power(2) @ (1 / (1 + known))
-    rows = batch.rows[np.argsort(-strangeness, kind="stable")[:_CANDIDATES]]
-    nearest = _nearest(vectors[rows], earlier)
-    likeness = (vectors[rows] @ vectors[rows].T).toarray()
-    links = (likeness >= _LINKED) & (likeness >= _NEARER * np.maximum.outer(nearest, nearest))
-    np.fill_diagonal(links, True)
-    is_alone_enough = _far_from_all(batch, vectors, rows, nearest)
-    groups: list[Group] = []
-    is_free = np.ones(len(rows), bool)
-    for seed in np.lexsort((nearest, -(links * likeness).sum(axis=1))).tolist():
-        others = np.flatnonzero(links[seed] & is_free)
-        members = rows[others[np.argsort(-likeness[seed, others], kind="stable")]]
-        if not is_free[seed] or not (
-            is_alone_enough[seed] or batch.sources(members) >= _FEWEST_SOURCES
-        ):
-            continue
-        is_free &= likeness[others].max(axis=0) < _LINKED
-        if group := _described(batch, members, known):
-            groups.append(group)
-    return sorted(groups, key=lambda group: -batch.sources(group.rows))[:_KEPT]
+    finder, groups = _Finder(batch), []
+    is_taken = np.zeros(len(batch.is_new), bool)
+    for rows in (*sorted(finder.subjects(), key=batch.sources, reverse=True), *finder.loners()):
+        if len(groups) < _KEPT and not is_taken[rows].any():
+            groups.append(finder.described(rows))
+        is_taken[rows] = True
+    return [group for group in groups if group.terms]
 
 
-def _nearest(vectors: Matrix, others: Matrix, rank: int = 1) -> Floats:
-    """Each row's cosine with the nearest of `others`, or the second nearest, and so on."""
-    step, columns = max(1, _BLOCK_CELLS // others.shape[0]), others.T.tocsr()
+class _Finder:
+    def __init__(self, batch: Batch) -> None:
+        self._batch, self._counts = batch, batch.analysed.selection.counts
+        # Unlike the analysis's own weights, these keep the terms that only one document has.
+        self._vectors = tf_idf(binary(self._counts))
+        self._earlier = self._vectors[~batch.is_new].T.tocsr()
+        self._known = np.diff(self._earlier.indptr)
+        self._non_subjects = list(batch.analysed.non_subjects.all)
+
+    def subjects(self) -> Iterator[Integers]:
+        batch, counts = self._batch, self._counts[self._batch.rows]
+        # A long document is about a term only if it repeats it, or has it in its title.
+        needed = np.repeat(1 + batch.is_long[batch.rows], np.diff(counts.indptr))
+        about = with_values(counts, np.float32(1) * (counts.data >= needed)).T.tocsr()
+        about.eliminate_zeros()
+        held = np.diff(about.indptr)
+        is_new = (held >= _FEWEST_SOURCES) & (self._known < _NEW_TERM * held + 1)
+        is_new[self._non_subjects] = False
+        terms = np.flatnonzero(is_new)
+        terms = terms[np.argsort(-held[terms], kind="stable")[:_CANDIDATES]]
+        for term, places in zip(terms.tolist(), rows_of(about[terms]), strict=True):
+            story = story_in(batch, batch.rows[places], np.array([term]))
+            if story.is_coherent and self._is_new_subject(story.rows):
+                yield story.rows
+
+    def _is_new_subject(self, rows: Integers) -> bool:
+        """One shared word is no subject."""
+        if self._batch.sources(rows) < _FEWEST_SOURCES or len(self._shared_terms(rows)) < 2:
+            return False
+        vectors = self._vectors[rows]
+        within = _nearest(vectors, vectors.T.tocsr(), rank=2)
+        return bool(within.mean() >= _NEARER * _nearest(vectors, self._earlier).mean())
+
+    def _shared_terms(self, rows: Integers) -> Integers:
+        held = document_frequencies(self._counts[rows])
+        is_shared = held >= min(max(_SHARED * len(rows), _FEWEST_SOURCES), len(rows))
+        is_shared[self._non_subjects] = False
+        return np.flatnonzero(is_shared)
+
+    def loners(self) -> list[Integers]:
+        """A text in a language that the study hardly has is far from the rest for that alone."""
+        batch, vectors = self._batch, self._vectors
+        references, earlier = batch.analysed.references, np.flatnonzero(~batch.is_new)
+        sample = earlier[:: 1 + len(earlier) // _SAMPLE]
+        languages = {references[row].read_as for row in sample.tolist()}
+        rows = batch.rows[batch.is_long[batch.rows]]
+        rows = rows[np.array([references[r].read_as in languages for r in rows.tolist()], bool)]
+        if not len(rows):
+            return []
+        strangeness = vectors[rows].power(2) @ (1 / (1 + self._known))
+        rows = rows[np.argsort(-strangeness, kind="stable")[:_SAMPLE]]
+        usual = np.median(_nearest(vectors[sample], self._earlier, rank=2))  # the first is itself
+        nearest = _nearest(vectors[rows], self._earlier)
+        order = np.argsort(nearest, kind="stable")
+        return list(rows[order[nearest[order] < _FAR * usual], None])
+
+    def described(self, rows: Integers) -> Group:
+        """By the terms that most of the documents have, and earlier ones seldom."""
+        corpus, selection = self._batch.analysed.corpus, self._batch.analysed.selection
+        counts, documents = self._counts[rows], selection.rows[rows]
+        columns = self._shared_terms(rows)
+        rarity = np.log((self._earlier.shape[1] + 1) / (self._known[columns] + 1))
+        weights = counts[:, columns].sum(axis=0) * rarity**2
+        sample = wording.Sample(corpus.words, documents, wording.joining_words(corpus.words))
+        order = np.argsort(-weights, kind="stable")
+        telling = order[weights[order] >= _TELLING * weights.max(initial=0)]
+        phrases = sample.phrases(columns[telling], _NAMED)
+        terms = [p for p in phrases if not any(p != other and p in other for other in phrases)]
+        first = documents[:1]
+        (sentence,), _ = best_sentences(corpus, selection.sentences, first, columns, weights)
+        return Group(rows, terms, int(sentence - corpus.sentences.starts[first[0]]))
+
+
+def _nearest(vectors: Matrix, columns: Matrix, rank: int = 1) -> Floats:
+    """Each row's cosine with the nearest of `columns`, or the second nearest, and so on."""
+    step, place = max(1, _BLOCK_CELLS // columns.shape[1]), -min(rank, columns.shape[1])
     blocks = (vectors[start : start + step] for start in range(0, vectors.shape[0], step))
-    place = -min(rank, others.shape[0])
     return np.concatenate(
         [np.partition((block @ columns).toarray(), place)[:, place] for block in blocks]
     )
-
-
-def _far_from_all(batch: Batch, vectors: Matrix, rows: Integers, nearest: Floats) -> Mask:
-    """A text in a language that the study hardly has is far from the rest for its words alone."""
-    references, earlier = batch.analysed.references, np.flatnonzero(~batch.is_new)
-    is_long = np.diff(vectors.indptr)[rows] >= _LONG
-    if not is_long.any():
-        return is_long
-    sample = earlier[:: 1 + len(earlier) * 4 // _CANDIDATES]
-    usual = np.median(_nearest(vectors[sample], vectors[earlier], rank=2))  # the first is itself
-    languages = [references[row].read_as for row in sample.tolist()]
-    is_read = [references[row].read_as in languages for row in rows.tolist()]
-    return np.asarray(is_long & is_read & (nearest < _FAR * usual))
-
-
-def _described(batch: Batch, rows: Integers, known: Integers) -> Group | None:
-    """None if the documents share no term that is new."""
-    analysed = batch.analysed
-    corpus, selection = analysed.corpus, analysed.selection
-    counts = selection.counts[rows]
-    held = document_frequencies(counts)
-    is_new = (held > len(rows) / 2) & (known <= _RARE * max(len(rows), 2))
-    is_new[list(analysed.non_subjects.all)] = False
-    if not len(columns := np.flatnonzero(is_new)):
-        return None
-    weights = counts[:, columns].sum(axis=0) / (1 + known[columns])
-    order = np.argsort(-weights, kind="stable")
-    documents = selection.rows[rows]
-    sample = wording.Sample(corpus.words, documents, wording.joining_words(corpus.words))
-    (sentence,), _ = best_sentences(corpus, selection.sentences, documents[:1], columns, weights)
-    place = int(sentence - corpus.sentences.starts[documents[0]])
-    return Group(rows, sample.phrases(columns[order])[:_NAMED], place)

@@ -12,6 +12,8 @@ from weaksignal.model.documents import Reference
 _STRETCHES = 4
 # Even its leanest stretch must promise so many documents. Chance then gives none once in 3,000.
 _FEWEST_MISSING = 8
+# Among hundreds of sites, some small ones are always drifting away.
+_LEAST_SHARE = 0.01
 # A file is a source only if it has been added to on so many days. Most are read once.
 _FILE_DAYS = 3
 
@@ -35,7 +37,7 @@ def silent_sources(references: Sequence[Reference], seen: Set[str]) -> list[Sile
         if not (stretch := min(since, end // _STRETCHES)):
             continue
         counts = np.diff(np.searchsorted(its, end - stretch * np.arange(_STRETCHES, -1, -1)))
-        if counts.min() / stretch * since >= _FEWEST_MISSING:
+        if counts.min() / stretch >= max(_FEWEST_MISSING / since, _LEAST_SHARE):
             expected = round(counts.mean() / stretch * since)
             reason = (
                 f"nothing since {_day(last)}, though about {expected:,} of the {since:,} later "

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from weaksignal.analysis.arrays import unit
+from weaksignal.analysis.arrays import membership
 from weaksignal.analysis.news.batch import Batch
+from weaksignal.analysis.prepare.weighting import unit_rows
 from weaksignal.analysis.themes import Theme
 from weaksignal.model.corpus import Integers
 
@@ -14,60 +15,59 @@ from weaksignal.model.corpus import Integers
 _FEWEST_JUDGED = 5
 # Pairs of documents are compared, so their number is bounded.
 _MOST_JUDGED = 300
-# Two documents are on one subject from this cosine, apart from the phrases that define the signal.
+# Two documents are on one subject from this cosine, apart from the terms that brought them together.
 _LINKED = 0.06
-# A signal is about something if so many of its documents, and this part, are linked to one.
+# They are about something if so many of them, and this part, are linked to one.
 _FEWEST_IN_STORY, _STORY_PART = 3, 0.4
-# Enough documents to know a story by.
-_KEPT = 20
-# Two stories are one from this cosine of their centres.
-_SAME_STORY = 0.4
+# Two stories are one if this part of the first is in the second, or from this cosine of their
+# centres. Long documents share more words, whatever they are about.
+_SAME_DOCUMENTS, _SAME_SHORT, _SAME_LONG = 0.5, 0.3, 0.7
 
 
 @dataclass(frozen=True)
 class Story:
     rows: Integers  # the most typical first
-    is_coherent: bool
+    part: float  # of the documents that were judged
+
+    @property
+    def is_coherent(self) -> bool:
+        return len(self.rows) >= _FEWEST_IN_STORY and self.part >= _STORY_PART
 
 
 def story_of(batch: Batch, theme: Theme) -> Story:
-    """In headlines, "patient" or "Greece" can rise on documents that share nothing else."""
-    rows = theme.members[batch.is_new[theme.members]][:_MOST_JUDGED]
+    rows = theme.members[batch.is_new[theme.members]]
     if len(rows) < _FEWEST_JUDGED:
         latest = sorted(theme.members.tolist(), key=lambda r: (batch.is_new[r], batch.days[r]))
         rows = np.array(latest[-_FEWEST_JUDGED:], int)
-    if not len(rows):
-        return Story(rows, is_coherent=False)
-    vectors = batch.apart_from(rows, defining_terms(batch, theme))
+    phrases = filter(None, map(batch.analysed.phrases.phrase, theme.phrases))
+    terms = np.array([term for phrase in phrases for term in phrase], int)
+    # The shortlist has already asked of long documents that they are about the phrase.
+    return story_in(batch, rows, terms, 0 if batch.are_long(rows) else _LINKED)
+
+
+def story_in(batch: Batch, rows: Integers, terms: Integers, linked: float = _LINKED) -> Story:
+    """In headlines, "patient" or "League" can rise on documents that share no other term."""
+    if not len(rows := rows[:_MOST_JUDGED]):
+        return Story(rows, 0)
+    vectors = batch.apart_from(rows, terms)
     likeness = (vectors @ vectors.T).toarray()
     np.fill_diagonal(likeness, 0)
-    links = (likeness >= _LINKED) | np.eye(len(rows), dtype=bool)
+    links = (likeness >= linked) | np.eye(len(rows), dtype=bool)
     inside = np.flatnonzero(links[np.lexsort((likeness.sum(axis=1), links.sum(axis=1)))[-1]])
     order = np.argsort(-likeness[np.ix_(inside, inside)].sum(axis=1), kind="stable")
-    is_coherent = len(inside) >= max(_FEWEST_IN_STORY, _STORY_PART * len(rows))
-    return Story(rows[inside[order]][:_KEPT], is_coherent)
-
-
-def defining_terms(batch: Batch, theme: Theme) -> Integers:
-    phrases = filter(None, map(batch.analysed.phrases.phrase, theme.phrases))
-    return np.array([token for phrase in phrases for token in phrase], int)
+    return Story(rows[inside[order]], len(inside) / len(rows))
 
 
 def akin(
     batch: Batch, stories: Mapping[str, Integers], others: Mapping[str, Integers]
 ) -> dict[str, list[str]]:
-    """For each of `stories`, those of `others` that are the same one under another id."""
-    left, right = (
-        {signal: rows for signal, rows in each.items() if len(rows)} for each in (stories, others)
-    )
-    if not left or not right:
-        return {}
-    ours, theirs = (unit(np.array([*map(batch.centre, e.values())])) for e in (left, right))
+    """For each of `stories`, those of `others` that are the same one."""
+    ours, theirs = (membership([*e.values()], len(batch.is_new)) for e in (stories, others))
+    centres = [unit_rows(each @ batch.analysed.weights) for each in (ours, theirs)]
+    cuts = np.array([_SAME_LONG if batch.are_long(r) else _SAME_SHORT for r in stories.values()])
+    is_same = (centres[0] @ centres[1].T).toarray() >= cuts[:, None]
+    is_same |= (ours @ theirs.T).toarray() > _SAME_DOCUMENTS * ours.sum(axis=1)[:, None]
     return {
-        signal: [
-            other
-            for other, cosine in zip(right, cosines, strict=True)
-            if cosine >= _SAME_STORY and other != signal
-        ]
-        for signal, cosines in zip(left, ours @ theirs.T, strict=True)
+        signal: [other for other, same in zip(others, row, strict=True) if same]
+        for signal, row in zip(stories, is_same, strict=True)
     }
