@@ -25,10 +25,10 @@ def lines(text):
 
 
 @pytest.mark.parametrize(
-    "page", ["tutorial.md", "commands.md", "briefing.md", "time.md", "watching.md"]
+    "page", ["tutorial.md", "commands.md", "briefing.md", "time.md", "watching.md", "digest.md"]
 )
 def test_commands_run_and_begin_as_the_manual_shows(cli, page):
-    if page in ("time.md", "watching.md"):
+    if page in ("time.md", "watching.md", "digest.md"):
         cli("scan")
     examples = [
         example

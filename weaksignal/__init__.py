@@ -53,6 +53,8 @@ if TYPE_CHECKING:
     from weaksignal.jobs.watch import list_watched as list_watched
     from weaksignal.jobs.watch import unwatch as unwatch
     from weaksignal.jobs.watch import watch as watch
+    from weaksignal.jobs.write import clear_written as clear_written
+    from weaksignal.jobs.write import write as write
     from weaksignal.model.actors import Actor as Actor
     from weaksignal.model.digests import Digest as Digest
     from weaksignal.model.documents import Reference as Reference
@@ -87,6 +89,7 @@ else:
         "jobs.show": "list_assignments list_statements list_warnings show",
         "jobs.trace": "trace",
         "jobs.watch": "list_watched unwatch watch",
+        "jobs.write": "clear_written write",
         "model.digests": "Digest",
         "model.actors": "Actor",
         "model.documents": "Reference Skip",

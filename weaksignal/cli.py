@@ -29,6 +29,7 @@ from weaksignal.commands.search import search
 from weaksignal.commands.show import show
 from weaksignal.commands.trace import trace
 from weaksignal.commands.watch import unwatch, watch
+from weaksignal.commands.write import write
 from weaksignal.errors import WeakSignalError
 
 app = typer.Typer(
@@ -90,6 +91,7 @@ for command in (
     watch,
     unwatch,
     digest,
+    write,
     report,
     export,
     glossary,

@@ -27,3 +27,11 @@ class OutdatedError(StoreError):
 
 class AnalysisError(WeakSignalError):
     """The stored documents cannot answer what was asked."""
+
+
+class DeliveryError(WeakSignalError):
+    """A digest has not reached all its recipients. It is kept for the next attempt."""
+
+
+class WritingError(WeakSignalError):
+    """The language model cannot be reached, or its answers cannot be used."""

@@ -30,9 +30,17 @@ ServiceUrl = Annotated[str, Field(pattern=r"^https?://[^\s/@]+(/\S*)?$")]
 Period = Literal["day", "week", "month", "quarter", "year"]
 DatedBy = Literal["date", "crawl"]
 ServiceName = Literal["searxng", "brave", "openalex", "arxiv"]
+WebhookFormat = Literal["slack", "teams", "discord", "mattermost", "json"]
+MailAddress = Annotated[str, Field(pattern=r"^[A-Za-z0-9._%+'-]+@[A-Za-z0-9.-]+$")]
 Column = Literal[
     "id", "text", "title", "url", "date", "language", "source", "authors", "institutions"
 ]
+_EXAMPLES: dict[tuple[int | str, ...], str] = {
+    ("digest", "mail_to"): '["ana@example.org", "ben@example.org"]',
+    ("digest", "mail_from"): '"ana@example.org"',
+    ("digest", "smtp_host"): '"smtp.example.org", with the port in digest.smtp_port',
+    ("writing", "url"): '"http://localhost:11434/v1"',
+}
 Location = Annotated[
     str, BeforeValidator(lambda path: str(path) if isinstance(path, Path) else path)
 ]
@@ -149,6 +157,23 @@ class Crawl(Section):
     contact: Annotated[str, Field(pattern=r"^[ -~]*$")] = ""
 
 
+class Delivery(Section):
+    mail_to: Annotated[
+        list[MailAddress], BeforeValidator(lambda to: [to] if isinstance(to, str) else to)
+    ] = []
+    mail_from: MailAddress | None = None
+    smtp_host: Annotated[str, Field(pattern=r"^([\w-]{1,63}(\.|$))+$")] | None = None
+    smtp_port: Annotated[int, Field(ge=1, le=65535)] = 587
+    smtp_tls: Literal["starttls", "implicit"] | None = None
+    webhook_format: WebhookFormat | None = None
+
+
+class Writing(Section):
+    url: ServiceUrl | None = None
+    model: Annotated[str, Field(pattern=r"^[ -~]{1,200}$")] | None = None
+    timeout: Annotated[float, Field(gt=0, le=3600)] = 300
+
+
 class Cluster(Section):
     study: Name = "default"
     shards: Annotated[int, Field(ge=1, le=1024)] | None = None
@@ -177,6 +202,8 @@ class Study(Section):
     queries: dict[Language, list[str]] = {}
     search: Search = Search()
     crawl: Crawl = Crawl()
+    digest: Delivery = Delivery()
+    writing: Writing = Writing()
     cluster: Cluster = Cluster()
 
     # The study file's hypothesis, which a study of another name only starts from.
@@ -264,4 +291,8 @@ def _explain(error: ValidationError) -> str:
             f"Setting {key} ({_NAME_OPTIONS[key]}): use up to 40 small letters, digits and "
             "underscores, as in oil_prices."
         )
+    if problem["type"] == "string_pattern_mismatch" and (
+        example := _EXAMPLES.get(problem["loc"][:2])
+    ):
+        return f"Setting {key}: write it as in {example}."
     return f"Setting {key}: {problem['msg'].removeprefix('Value error, ')}."

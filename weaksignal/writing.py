@@ -9,6 +9,9 @@ from pathlib import Path
 
 from weaksignal.errors import SettingsError
 
+# It ends the first line of a digest in Markdown, so that none is read back as a document.
+DIGEST_MARK = "<!-- weaksignal digest -->"
+
 
 def check_replaceable(paths: Sequence[Path], is_earlier_output: Callable[[Path], bool]) -> None:
     """An empty file has nothing to lose. One that was made read-only is meant to stay."""

@@ -1,20 +1,15 @@
 """Translation services. They get single words, and only when the analyst has chosen them."""
 
-import ssl
-import time
 from collections.abc import Sequence
 from typing import Any
-from urllib.request import getproxies
 
-import certifi
 import urllib3
-from yarl import URL
 
 from weaksignal.errors import SettingsError
 from weaksignal.language import NoTranslator
-from weaksignal.proxies import proxy_for
-from weaksignal.retries import Pace, WaitTooLong, is_busy, retry_after
-from weaksignal.settings import THIS_MACHINE, Translation, secret
+from weaksignal.posting import NoAnswer, post
+from weaksignal.retries import is_busy
+from weaksignal.settings import Translation, secret
 
 # DeepL's limit for one request.
 WORDS_A_REQUEST = 50
@@ -61,20 +56,10 @@ def _libretranslate(words: list[str], source: str, target: str, settings: Transl
 
 
 def _post(url: str, body: Any, headers: dict[str, str], key_name: str) -> Any:
-    pace = Pace()
     try:
-        with _pool_for(URL(url)) as pool:
-            for wait in pace.waits():
-                time.sleep(wait)
-                reply = pool.request("POST", url, json=body, headers=headers)
-                if not is_busy(reply.status):
-                    break
-                pace.back_off(retry_after(reply.headers))
-    except urllib3.exceptions.HTTPError as error:
-        raise NoTranslator(f"{url} cannot be reached ({type(error).__name__})") from None
-    except WaitTooLong as later:
-        minutes = (later.until - time.time()) / 60
-        raise NoTranslator(f"{url} is busy; run this again in {minutes:.0f} minutes") from None
+        reply = post(url, body, headers, _TIMEOUT_SECONDS)
+    except NoAnswer as cause:
+        raise NoTranslator(f"{url} {cause}") from None
     if reply.status != 200:
         raise NoTranslator(f"{url} answered HTTP {reply.status}: {_cause(reply, key_name)}")
     return reply.json()
@@ -95,19 +80,3 @@ def _cause(reply: urllib3.BaseHTTPResponse, key_name: str) -> str:
         return f"it stayed busy{quoted}"
     usual = "it refused the request" if said else "it may lack that language"
     return _CAUSES.get(reply.status, usual) + quoted
-
-
-def _pool_for(url: URL) -> urllib3.PoolManager:
-    trusted = ssl.create_default_context()
-    trusted.load_verify_locations(certifi.where())  # Python on macOS may come with no authorities
-    options: dict[str, Any] = {
-        "ssl_context": trusted,
-        "retries": False,
-        "timeout": _TIMEOUT_SECONDS,
-    }
-    if url.host in THIS_MACHINE or not (address := proxy_for(url, getproxies())):
-        return urllib3.PoolManager(**options)
-    proxy = URL(address)
-    login = f"{proxy.user}:{proxy.password or ''}" if proxy.user else None
-    headers = urllib3.make_headers(proxy_basic_auth=login)
-    return urllib3.ProxyManager(str(proxy.with_user(None)), proxy_headers=headers, **options)

@@ -20,6 +20,7 @@ class SignalArrivals(Record):
     is_coherent: bool = True  # whether those are enough to say that it is about something
     has_typical: bool = True  # whether a new document does more than mention it
     continues: list[str] = []  # the signals under which the same story was announced
+    noted_in: int | None = None  # the digest that had it as unlike anything before
     akin: list[str] = []  # those whose new documents tell the same story
     quotations: list[Quotation] = []  # from the new documents, the most worth reading first
 
@@ -60,7 +61,9 @@ class Told(Record):
     number: int = 0  # of the last digest
     created: str | None = None
     run: str | None = None
+    is_read: bool = True  # False while the last digest was to be sent, and has reached nobody
     announced: dict[str, Announcement] = {}  # by signal
+    noted: dict[int, list[list[str]]] = {}  # by recent digest: the documents of each novelty
     classes: dict[str, SignalClass] = {}  # by signal: as the reader knows it
     crossings: dict[str, Mention] = {}  # by signal: the last
     moves: dict[str, Mention] = {}  # by watched topic: the last

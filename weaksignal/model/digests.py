@@ -23,6 +23,7 @@ class SignalNews(Record):
     expected: float | None  # as many as its earlier share would give
     reason: str  # its counts, in plain words
     quotation: Quotation | None = None
+    noted_in: int | None = None  # the digest that had its story as unlike anything before
     class_before: SignalClass | None = None  # if it has crossed a class
     direction: Direction | None = None  # if it has crossed a class, or moved
     written: Written | None = None
@@ -46,7 +47,7 @@ class Silence(Record):
 
 class Digest(Record):
     name: str  # of the analysis
-    number: int  # counted from 1
+    number: int  # counted from 1; one with no news and no documents repeats the last number
     created: str
     since: str | None  # when the previous digest was made; None in the first
     run: str

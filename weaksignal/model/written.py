@@ -38,3 +38,13 @@ class KeptWriting(Record):
     question: str  # a hash of all that was sent, so that the same is never asked twice
     statements: list[str]  # as they were numbered then
     written: Written
+
+
+class Asked(Record):
+    """What one `write` did. The lists hold signals' ids."""
+
+    answered: list[str]
+    cached: list[str]  # not asked again, since their evidence is the same
+    unusable: list[str]  # the answer was not what was asked for
+    dropped: int  # claims that did not rest on the evidence
+    written: dict[str, Written] = {}  # by signal: all that there now is for those asked about

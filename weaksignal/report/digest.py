@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from textwrap import shorten
 
 from weaksignal.model.digests import Digest, Novelty, SignalNews
-from weaksignal.model.written import Quotation
+from weaksignal.model.written import Claim, Quotation
 from weaksignal.report.plain import link_of, one_line, title_of
 from weaksignal.report.wording import counted, date, listed
 
 # So many signals that entered the shortlist are quoted, and so many sources named, on one screen.
 _QUOTED, _SILENT = 5, 5
-_QUOTATION_CHARACTERS, _TITLE_CHARACTERS = 240, 120
+_QUOTATION_CHARACTERS, _TITLE_CHARACTERS, _CITED_CHARACTERS = 240, 120, 40
 _NAMES_IN_SUBJECT = 3
 
 
@@ -99,6 +99,8 @@ def _item(news: SignalNews, *, has_entered: bool = False) -> Item:
         facts.insert(0, news.direction)
     elif has_entered and news.status == "tentative":
         facts.insert(0, "an early sign")
+    if has_entered and news.noted_in:
+        facts.append(f"first noted in digest {news.noted_in}")
     if news.statements:
         numbers = listed([*map(str, sorted(news.statements))])
         facts.append(f"bears on statement{'s' * (len(news.statements) > 1)} {numbers}")
@@ -125,8 +127,14 @@ def _subject_of(group: Novelty) -> str:
 def _written(news: SignalNews) -> str:
     if not news.written or not news.written.summary:
         return ""
-    text = " ".join(claim.text for claim in news.written.summary)
+    text = " ".join(f"{claim.text} [{_cited(claim)}]" for claim in news.written.summary)
     return one_line(f"Model-written ({news.written.model}): {text}")
+
+
+def _cited(claim: Claim) -> str:
+    abouts = (quotation.document for quotation in claim.cites)
+    names = (a.source or a.site or _cut(title_of(a), _CITED_CHARACTERS) for a in abouts)
+    return ", ".join(dict.fromkeys(names))
 
 
 def _quoting(lead: str, facts: Sequence[str], quoted: Quotation | None, written: str = "") -> Item:
@@ -138,7 +146,7 @@ def _quoting(lead: str, facts: Sequence[str], quoted: Quotation | None, written:
     title = about.title if about.title != quoted.sentence else None
     parts = [_cut(title or "", _TITLE_CHARACTERS), source, about.date and date(about.date, True)]
     if not (title or source or about.link):
-        parts.insert(0, title_of(about))
+        parts.insert(0, _cut(title_of(replace(about, title=None)), _TITLE_CHARACTERS))
     citation = one_line(", ".join(filter(None, parts))) or "source"
     sentence = _cut(quoted.sentence, _QUOTATION_CHARACTERS)
     return Item(lead, text, written, sentence, citation, link_of(about))

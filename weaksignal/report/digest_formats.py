@@ -7,6 +7,7 @@ from pathlib import Path
 from weaksignal.errors import SettingsError
 from weaksignal.model.digests import Digest
 from weaksignal.report.digest import Item, Outline, outline
+from weaksignal.writing import DIGEST_MARK
 
 # What could start emphasis, code, a link, a tag, an entity, a formula or a table inside a line.
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>~|$]|&(?=#?\w+;)")
@@ -33,26 +34,31 @@ def details(item: Item) -> Iterator[str]:
 
 
 def as_markdown(digest: Digest) -> str:
-    return "\n".join(markdown_lines(outline(digest))) + "\n"
+    return markdown_of(outline(digest), escaped, level=1).replace("\n", f" {DIGEST_MARK}\n", 1)
 
 
 def escaped(text: str) -> str:
     return _MARKDOWN_BLOCK.sub(r"\1\\\2", _MARKDOWN.sub(r"\\\g<0>", text))
 
 
-def markdown_lines(said: Outline, escape: Callable[[str], str] = escaped) -> Iterator[str]:
-    yield f"# {escape(said.title)}" if said.sections else escape(said.title)
+def markdown_of(said: Outline, escape: Callable[[str], str], level: int) -> str:
+    """`level` is that of the title's heading."""
+    marks = "#" * level
+    lines = [f"{marks} {escape(said.title)}" if said.sections else escape(said.title)]
     for section in said.sections:
-        yield f"\n## {section.heading}\n"
-        for item in section.items:
-            lines = [f"- **{escape(item.lead)}**: {escape(item.text)}"]
-            if item.written:
-                lines.append(f"  *{escape(item.written)}*")
-            if item.quotation:
-                citation = escape(item.citation)
-                citation = f"[{citation}]({item.link})" if item.link else citation
-                lines.append(f"  > “{escape(item.quotation)}” {citation}")
-            yield "\n".join(lines)
+        lines.append(f"\n{marks}# {section.heading}\n")
+        lines += [markdown_item(item, escape) for item in section.items]
+    return "\n".join(lines) + "\n"
+
+
+def markdown_item(item: Item, escape: Callable[[str], str]) -> str:
+    lines = [f"- **{escape(item.lead)}**: {escape(item.text)}"]
+    if item.written:
+        lines.append(f"  *{escape(item.written)}*")
+    if item.quotation:
+        citation = f"[{escape(item.citation)}]({item.link})" if item.link else escape(item.citation)
+        lines.append(f"  > “{escape(item.quotation)}” {citation}")
+    return "\n".join(lines)
 
 
 def as_html(digest: Digest) -> str:

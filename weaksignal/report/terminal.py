@@ -22,6 +22,7 @@ from weaksignal.report.console import (
 from weaksignal.report.terminal_actors import print_actors
 from weaksignal.report.terminal_ideas import print_ideas
 from weaksignal.report.terminal_trends import TENTATIVE
+from weaksignal.report.terminal_written import print_written
 
 _SKIPS_NAMED, _PERIODS_SHOWN = 5, 12
 
@@ -122,6 +123,8 @@ def print_signal(pattern: Pattern, statements: Sequence[str]) -> None:
             say(f"  {citation(bearing.document)}", style="dim")
     if pattern.related is False:
         say("Bears on no statement of the hypothesis.")
+    if pattern.written:
+        print_written(pattern.written)
     say("", text("Evidence" if pattern.evidence else "No evidence.", "bold"))
     for assignment in pattern.evidence:
         forms = dict.fromkeys(assignment.marks, ("{}", "bold cyan"))

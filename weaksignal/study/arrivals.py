@@ -11,7 +11,7 @@ from weaksignal.analysis.news.novelty import novel_groups
 from weaksignal.analysis.news.silence import silent_sources
 from weaksignal.analysis.signals.assembling import Signals
 from weaksignal.indexer.stores import Store
-from weaksignal.model.arrivals import Arrivals
+from weaksignal.model.arrivals import Arrivals, Told
 from weaksignal.model.digests import Novelty
 from weaksignal.model.records import Assignment
 from weaksignal.model.written import Quotation
@@ -45,13 +45,13 @@ def find_arrivals(
         documents=batch.size,
         dates=batch.dates,
         signals=signal_arrivals(batch, signals.themes, assignments, told),
-        novel=_novelties(store, batch),
+        novel=_novelties(store, batch, told),
         silent=silent_sources([entry.reference for entry in analysed.corpus.entries], seen),
     )
 
 
-def _novelties(store: Store, batch: Batch) -> list[Novelty]:
-    groups, corpus = novel_groups(batch), batch.analysed.corpus
+def _novelties(store: Store, batch: Batch, told: Told) -> list[Novelty]:
+    groups, corpus = novel_groups(batch, told), batch.analysed.corpus
     rows = [int(batch.analysed.selection.rows[group.rows[0]]) for group in groups]
     documents = unchanged(corpus, rows, store.documents(corpus.ids(rows)))
     return [

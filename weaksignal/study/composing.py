@@ -14,7 +14,14 @@ from weaksignal.model.digests import Digest, Silence
 from weaksignal.model.records import Run
 from weaksignal.settings import Study
 from weaksignal.study.basis import basis_of
-from weaksignal.study.digests import arrivals_of, keep_digest, keep_told, seen_by, told_by
+from weaksignal.study.digests import (
+    arrivals_of,
+    keep_digest,
+    keep_told,
+    require_digest,
+    seen_by,
+    told_by,
+)
 from weaksignal.study.results import require_run
 
 # The usual gap between arrivals is judged from the latest days with any, if there are a few.
@@ -29,11 +36,8 @@ class Pending:
     digest: Digest
     told: Told  # as it will be afterwards
     run: Run
-
-    @property
-    def is_empty(self) -> bool:
-        """Such a digest gets no number, and is neither kept nor sent."""
-        return self.digest.is_quiet and not self.digest.documents
+    # With no news and no new documents, a digest gets no number, and is neither kept nor sent.
+    is_new: bool
 
 
 def pending_digest(store: Store, study: Study) -> Pending:
@@ -66,21 +70,27 @@ def pending_digest(store: Store, study: Study) -> Pending:
         "silent": [silence.source for silence in silent],
         "arrival_days": days,
     }
-    return Pending(digest, chooser.told().model_copy(update=changes), run)
+    is_new = bool(digest.documents) or not digest.is_quiet
+    if not is_new:
+        digest = digest.model_copy(update={"number": told.number})
+        if not told.is_read:  # its delivery failed, so it is still the news
+            digest = require_digest(store, study.name)
+    return Pending(digest, chooser.told().model_copy(update=changes), run, is_new)
 
 
-def mark_as_made(store: Store, pending: Pending) -> None:
+def mark_as_made(store: Store, pending: Pending, *, is_read: bool) -> None:
     """Under the lock that it was put together in."""
     run = pending.run
-    if pending.is_empty:
+    if not pending.is_new:
         told = told_by(store, run.name)
-        if told.silent != pending.told.silent:  # so that a source's next failure is reported
-            keep_told(store, run.name, told.model_copy(update={"silent": pending.told.silent}))
+        # A source that has come back is reported when it next fails.
+        changes = {"silent": pending.told.silent, "is_read": is_read or told.is_read}
+        keep_told(store, run.name, told.model_copy(update=changes))
         return
     basis = basis_of(store, run)
     left_out = (skip.place for skip in store.details(run.id).left_out)
     seen = seen_by(store, run.name).union(basis.documents if basis else store.versions(), left_out)
-    keep_digest(store, pending.digest, pending.told, seen)
+    keep_digest(store, pending.digest, pending.told.model_copy(update={"is_read": is_read}), seen)
 
 
 def _arrivals(store: Store, run: Run, told: Told) -> Arrivals:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Set
 
+from weaksignal.errors import SettingsError
 from weaksignal.indexer.stores import Store
 from weaksignal.indexer.stores.state import ARRIVALS, DIGESTS, SEEN, TOLD
 from weaksignal.model.arrivals import Arrivals, Told
@@ -36,6 +37,20 @@ def stored_digest(store: Store, name: str, number: int) -> Digest | None:
     key = _key(name, number)
     stored = store.read_state(DIGESTS, [key])
     return Digest.model_validate(stored[key]) if stored else None
+
+
+def latest_digest(store: Store, name: str) -> Digest | None:
+    return stored_digest(store, name, told_by(store, name).number)
+
+
+def require_digest(store: Store, name: str) -> Digest:
+    if digest := latest_digest(store, name):
+        return digest
+    raise SettingsError("There has been no digest yet. Run `weaksignal digest`.")
+
+
+def mark_as_read(store: Store, name: str) -> None:
+    keep_told(store, name, told_by(store, name).model_copy(update={"is_read": True}))
 
 
 def arrivals_of(store: Store, run: Run) -> Arrivals | None:

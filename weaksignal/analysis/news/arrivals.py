@@ -4,11 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
 from weaksignal.analysis.emergence.comparison import rise_chance
 from weaksignal.analysis.news.batch import Batch
-from weaksignal.analysis.news.stories import Story, akin, story_of
+from weaksignal.analysis.news.stories import Story, akin, noted_stories, story_of
 from weaksignal.analysis.themes import Theme
 from weaksignal.model.arrivals import SignalArrivals, Told
 from weaksignal.model.corpus import Integers
@@ -30,12 +28,9 @@ def signal_arrivals(
     for assignment in assignments:
         evidence[assignment.signal][assignment.document.id] = assignment.evidence
     stories = {signal: story_of(batch, theme) for signal, theme in themes.items()}
-    row_of = {name: row for row, name in enumerate(batch.analysed.ids)}
     current = {signal: story.rows for signal, story in stories.items()}
-    announced = {
-        signal: np.array([row_of[name] for name in each.story if name in row_of], int)
-        for signal, each in told.announced.items()
-    }
+    announced = {signal: batch.rows_of(each.story) for signal, each in told.announced.items()}
+    noted = akin(batch, current, noted_stories(batch, told))
     continued, alike = akin(batch, current, announced), akin(batch, current, current)
     return {
         signal: SignalArrivals(
@@ -45,6 +40,7 @@ def signal_arrivals(
             is_coherent=story.is_coherent,
             has_typical=_has_typical(batch, theme),
             continues=continued[signal],
+            noted_in=min((number for number, _ in noted[signal]), default=None),
             akin=[other for other in alike[signal] if stories[other].is_coherent],
             quotations=_quotations(batch, story, theme, evidence[signal]),
         )

@@ -1,6 +1,6 @@
 """The new documents among those analysed, and how alike documents are."""
 
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -68,6 +68,14 @@ class Batch:
     @cached_property
     def rows(self) -> Integers:
         return np.flatnonzero(self.is_new)
+
+    def rows_of(self, ids: Iterable[str]) -> Integers:
+        """Of those that are still analysed."""
+        return np.array([self._row_of[name] for name in ids if name in self._row_of], int)
+
+    @cached_property
+    def _row_of(self) -> dict[str, int]:
+        return {name: row for row, name in enumerate(self.analysed.ids)}
 
     def ids(self, rows: Integers) -> list[str]:
         return [self.analysed.ids[row] for row in rows.tolist()]

@@ -13,8 +13,8 @@ from weaksignal.model.written import Quotation
 _REST_DIGESTS = 4
 # A story may be announced again once it has also been off the shortlist for so many days.
 _ABSENT_DAYS = 90
-# What fits on one screen.
-_CROSSED, _READING, _NOVEL = 3, 3, 3
+# The later sections have so many entries, or fewer once so many signals have been told.
+_ENTRIES, _FEWER_ENTRIES, _BUSY = 3, 2, 6
 # With a higher chance the new documents alone say little, so the run's own figures are given.
 _TELLING_LEVEL = 0.05
 _BY_SIZE: tuple[SignalClass, ...] = ("faint", "weak", "strong", "known")
@@ -34,6 +34,9 @@ class Chooser:
         }
         self._classes, self._crossings = dict(told.classes), dict(told.crossings)
         self._moves = dict(told.moves)
+        self._noted = {
+            n: each for n, each in told.noted.items() if self._number - n < _REST_DIGESTS
+        }
         self._said: set[str] = set()  # signals
         self._quoted: set[str] = set()  # documents
 
@@ -68,10 +71,11 @@ class Chooser:
     def crossed(self) -> list[SignalNews]:
         """A signal that the reader follows keeps the class that they last heard of."""
         found: list[SignalNews] = []
+        room = self._room()
         for pattern in sorted(self._patterns, key=lambda p: not self._is_followed(p)):
             now = pattern.signal_class
             before = self._classes.setdefault(pattern.id, now)
-            direction = self._crossing(pattern, before) if len(found) < _CROSSED else None
+            direction = self._crossing(pattern, before) if len(found) < room else None
             if direction:
                 found.append(self._news(pattern, direction, before))
                 self._crossings[pattern.id] = Mention(direction=direction, number=self._number)
@@ -89,8 +93,9 @@ class Chooser:
             return not is_chosen(pattern), not pattern.related, self._new(pattern).rise_chance
 
         found: list[SignalNews] = []
+        room = self._room()
         for pattern in sorted(self._patterns if not self._is_first else (), key=rank):
-            if len(found) == _READING or pattern.id in self._said or not self._quotation(pattern):
+            if len(found) == room or pattern.id in self._said or not self._quotation(pattern):
                 continue
             if is_chosen(pattern) or self._goes_on(pattern):
                 found.append(self._news(pattern, needs_figures=False))
@@ -104,23 +109,32 @@ class Chooser:
             for pattern in (self._run.patterns if self._arrivals.novel else ())
             if pattern.id in self._dismissed or (pattern.id in covering and pattern.phrases)
             for name in pattern.documents
-        }.union(*(self._arrivals.signals[s].story for s in self._said & self._arrivals.signals.keys()))
-        return [
+        }.union(
+            *(self._arrivals.signals[s].story for s in self._said & self._arrivals.signals.keys())
+        )
+        found = [
             group
             for group in self._arrivals.novel
             if group.quotation.document.id not in self._quoted
             and 2 * len(covered.intersection(group.documents)) < len(group.documents)
-        ][:_NOVEL]
+        ][: self._room()]
+        self._noted[self._number] = [group.documents for group in found]
+        return found
 
     def told(self) -> Told:
         """With what has been chosen."""
         changes = {
             "announced": self._announced,
+            "noted": self._noted,
             "classes": self._classes,
             "crossings": self._crossings,
             "moves": self._moves,
         }
         return self._told.model_copy(update=changes)
+
+    def _room(self) -> int:
+        """So that a digest fits on one screen."""
+        return _ENTRIES if len(self._said) < _BUSY else _FEWER_ENTRIES
 
     def _new(self, pattern: Pattern) -> SignalArrivals:
         return self._arrivals.signals.get(pattern.id) or SignalArrivals()
@@ -134,7 +148,9 @@ class Chooser:
     def _announced_as(self, pattern: Pattern) -> list[str]:
         """An announced signal whose new documents have turned to another story does not count."""
         new, arrived = self._new(pattern), self._arrivals.signals
-        akin = [other for other in new.akin if other in self._said or other in arrived[other].continues]
+        akin = [
+            other for other in new.akin if other in self._said or other in arrived[other].continues
+        ]
         same = dict.fromkeys([pattern.id, *(new.continues + akin if new.is_coherent else ())])
         return [signal for signal in same if signal in self._announced]
 
@@ -143,7 +159,9 @@ class Chooser:
         return bool(is_told or pattern.watched or pattern.label)
 
     def _announce(self, signal: str, story: list[str]) -> None:
-        self._announced[signal] = Announcement(story=story, number=self._number, date=self._last_date)
+        self._announced[signal] = Announcement(
+            story=story, number=self._number, date=self._last_date
+        )
 
     def _is_forgotten(self, announcement: Announcement) -> bool:
         first, last = announcement.date, self._last_date
@@ -171,7 +189,9 @@ class Chooser:
             is_large = before in ("strong", "known") and not pattern.phrases
             matters = pattern.id in self._crossings or (is_large and not self._has_told_a_fall)
         is_asked_for = bool(pattern.watched or pattern.label)
-        has_crossed = (matters or is_asked_for) and judging.has_crossed(pattern, new, direction, is_followed=self._is_followed(pattern))
+        has_crossed = (matters or is_asked_for) and judging.has_crossed(
+            pattern, new, direction, is_followed=self._is_followed(pattern)
+        )
         return direction if has_crossed else None
 
     @property
@@ -191,11 +211,18 @@ class Chooser:
     def _quotation(self, pattern: Pattern) -> Quotation | None:
         offered: Iterable[Quotation] = self._new(pattern).quotations
         if self._is_first and not offered:
-            offered = (Quotation(sentence=e.evidence, document=e.document) for e in pattern.evidence)
+            offered = (
+                Quotation(sentence=e.evidence, document=e.document) for e in pattern.evidence
+            )
         return next((each for each in offered if each.document.id not in self._quoted), None)
 
     def _news(
-        self, pattern: Pattern, direction: Direction | None = None, before: SignalClass | None = None, *, needs_figures: bool = True
+        self,
+        pattern: Pattern,
+        direction: Direction | None = None,
+        before: SignalClass | None = None,
+        *,
+        needs_figures: bool = True,
     ) -> SignalNews:
         new = self._new(pattern)
         quotation = None if direction == "down" else self._quotation(pattern)
@@ -211,6 +238,7 @@ class Chooser:
             expected=None if self._is_first else new.expected,
             reason=pattern.reason if self._is_first else _reason(pattern, new, needs_figures),
             quotation=quotation,
+            noted_in=new.noted_in,
             class_before=before,
             direction=direction,
             written=pattern.written,

@@ -56,7 +56,9 @@ def has_entered(new: SignalArrivals, *, looks_ahead: bool) -> bool:
     return bears_out(new, "up") if looks_ahead else change(new, UNTESTED_LEVEL) == "up"
 
 
-def has_crossed(pattern: Pattern, new: SignalArrivals, direction: Direction, *, is_followed: bool) -> bool:
+def has_crossed(
+    pattern: Pattern, new: SignalArrivals, direction: Direction, *, is_followed: bool
+) -> bool:
     """A share that wavers around the edge of a class has not."""
     is_plain = change(new, UNTESTED_LEVEL) == direction
     if pattern.status is None:

@@ -9,8 +9,9 @@ from weaksignal.analysis.arrays import rows_of
 from weaksignal.analysis.describe import terms as wording
 from weaksignal.analysis.describe.evidence import best_sentences
 from weaksignal.analysis.news.batch import Batch
-from weaksignal.analysis.news.stories import story_in
+from weaksignal.analysis.news.stories import akin, noted_stories, story_in
 from weaksignal.analysis.prepare.weighting import binary, document_frequencies, tf_idf, with_values
+from weaksignal.model.arrivals import Told
 from weaksignal.model.corpus import Floats, Integers, Matrix
 
 # A term is new if the earlier documents have it under this part as often as the new ones.
@@ -21,7 +22,7 @@ _FEWEST_SOURCES = 3
 _CANDIDATES = 200
 # A subject is new if its documents are so many times nearer to each other than to earlier ones.
 _NEARER = 1.3
-# A long document can be judged alone. It is unlike the rest if its nearest is under this part as near as is usual.
+# A long document can be judged alone: its nearest must be under this part as near as is usual.
 _FAR = 0.45
 # Enough earlier documents to tell what is usual, and the most new ones that are judged alone.
 _SAMPLE = 200
@@ -42,14 +43,17 @@ class Group:
     sentence: int  # the place, in the first document, of the one to quote
 
 
-def novel_groups(batch: Batch) -> list[Group]:
+def novel_groups(batch: Batch, told: Told) -> list[Group]:
     """New subjects that several sources speak of, the largest first, and then lone documents."""
     if not batch.size or batch.is_new.all():
         return []
-    finder, groups = _Finder(batch), []
+    finder = _Finder(batch)
+    groups: list[Group] = []
     is_taken = np.zeros(len(batch.is_new), bool)
-    for rows in (*sorted(finder.subjects(), key=batch.sources, reverse=True), *finder.loners()):
-        if len(groups) < _KEPT and not is_taken[rows].any():
+    found = [*sorted(finder.subjects(), key=batch.sources, reverse=True), *finder.loners()]
+    noted = akin(batch, dict(enumerate(found)), noted_stories(batch, told))
+    for place, rows in enumerate(found):
+        if len(groups) < _KEPT and not noted[place] and not is_taken[rows].any():
             groups.append(finder.described(rows))
         is_taken[rows] = True
     return [group for group in groups if group.terms]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -9,13 +10,17 @@ from weaksignal.analysis.arrays import membership
 from weaksignal.analysis.news.batch import Batch
 from weaksignal.analysis.prepare.weighting import unit_rows
 from weaksignal.analysis.themes import Theme
+from weaksignal.model.arrivals import Told
 from weaksignal.model.corpus import Integers
+
+Key = TypeVar("Key")
+Other = TypeVar("Other")
 
 # With fewer new documents, a signal's latest earlier ones help to say what it is about.
 _FEWEST_JUDGED = 5
 # Pairs of documents are compared, so their number is bounded.
 _MOST_JUDGED = 300
-# Two documents are on one subject from this cosine, apart from the terms that brought them together.
+# Two documents are linked from this cosine, apart from the terms that they were picked by.
 _LINKED = 0.06
 # They are about something if so many of them, and this part, are linked to one.
 _FEWEST_IN_STORY, _STORY_PART = 3, 0.4
@@ -58,9 +63,18 @@ def story_in(batch: Batch, rows: Integers, terms: Integers, linked: float = _LIN
     return Story(rows[inside[order]], len(inside) / len(rows))
 
 
+def noted_stories(batch: Batch, told: Told) -> dict[tuple[int, int], Integers]:
+    """What recent digests had as unlike anything before, by their number and its place there."""
+    return {
+        (number, place): batch.rows_of(story)
+        for number, stories in told.noted.items()
+        for place, story in enumerate(stories)
+    }
+
+
 def akin(
-    batch: Batch, stories: Mapping[str, Integers], others: Mapping[str, Integers]
-) -> dict[str, list[str]]:
+    batch: Batch, stories: Mapping[Key, Integers], others: Mapping[Other, Integers]
+) -> dict[Key, list[Other]]:
     """For each of `stories`, those of `others` that are the same one."""
     ours, theirs = (membership([*e.values()], len(batch.is_new)) for e in (stories, others))
     centres = [unit_rows(each @ batch.analysed.weights) for each in (ours, theirs)]

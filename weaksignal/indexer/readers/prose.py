@@ -9,7 +9,7 @@ from typing import IO, Any
 from weaksignal.decoding import decode, read_bytes
 from weaksignal.indexer.readers.dates import LAST_YEAR
 from weaksignal.indexer.readers.fields import Fields
-from weaksignal.indexer.readers.outputs import refuse_report
+from weaksignal.indexer.readers.outputs import refuse_digest, refuse_report
 from weaksignal.indexer.readers.press import articles_in, read_articles
 from weaksignal.indexer.readers.press_pages import articles_in_page
 from weaksignal.indexer.urls import joined_url
@@ -36,6 +36,7 @@ def read_markdown(stream: IO[bytes], origin: str, settings: Input) -> Iterator[R
     from markdown_it import MarkdownIt
 
     text = decode(read_bytes(stream))
+    refuse_digest(text)
     try:
         header, text = frontmatter.parse(text)
     except (yaml.YAMLError, ValueError):

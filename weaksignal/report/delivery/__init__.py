@@ -1,0 +1,1 @@
+"""Send a digest by mail, or to a webhook."""
