@@ -1,5 +1,6 @@
 """A digest tells each piece of news once, and loses none."""
 
+import gzip
 import json
 from contextlib import suppress
 from datetime import datetime
@@ -147,6 +148,25 @@ def test_new_subjects_too_small_for_a_signal_and_no_reprints(study):
     feed(study, 4, usual_week(4) + story("comet", 4, 14))
     later = weaksignal.digest(study)
     assert [news.noted_in for news in later.entered] == [digest.number] and not later.novel
+
+
+def test_a_new_subject_is_found_where_all_documents_are_from_one_site(study):
+    def on_one_site(records):
+        return [record | {"url": f"https://papers.example/{record['id']}"} for record in records]
+
+    feed(study, 2, on_one_site([record for week in range(3) for record in usual_week(week)]))
+    weaksignal.digest(study)
+    feed(study, 3, on_one_site(usual_week(3) + story("comet", 3, 3)))
+    assert [(len(g.documents), g.sources) for g in weaksignal.digest(study).novel] == [(3, 1)]
+
+
+def test_a_run_of_format_1_gives_a_first_digest(cli):
+    packed = Path(__file__).parent / "fixtures/format-1.sqlite.gz"
+    Path("study.db").write_bytes(gzip.decompress(packed.read_bytes()))
+    first = cli("digest", "--json").json["entered"][0]
+    assert first["reason"] == f"{first['documents']} documents" and first["quotation"]
+    assert cli("analyze").code == 0
+    assert cli("digest").out.startswith("Nothing new")
 
 
 def test_a_digest_made_during_an_analysis_loses_and_repeats_nothing(study):

@@ -81,9 +81,9 @@ class Batch:
         return [self.analysed.ids[row] for row in rows.tolist()]
 
     def sources(self, rows: Integers) -> int:
-        """Each unknown source counts as another one."""
+        """How many are known."""
         references = (self.analysed.references[row] for row in rows.tolist())
-        return len({about.source or about.site or about.id for about in references})
+        return len({about.source or about.site for about in references} - {None})
 
     def apart_from(self, rows: Integers, terms: Integers) -> Matrix:
         """These documents as unit rows, without some terms."""

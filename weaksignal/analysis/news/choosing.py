@@ -236,7 +236,7 @@ class Chooser:
             statements=pattern.statements,
             documents=len(pattern.documents) if self._is_first else new.documents,
             expected=None if self._is_first else new.expected,
-            reason=pattern.reason if self._is_first else _reason(pattern, new, needs_figures),
+            reason=_figures(pattern) if self._is_first else _reason(pattern, new, needs_figures),
             quotation=quotation,
             noted_in=new.noted_in,
             class_before=before,
@@ -253,9 +253,14 @@ def _reason(pattern: Pattern, new: SignalArrivals, needs_figures: bool) -> str:
     if new.documents and new.documents == len(pattern.documents):
         return f"{words}, the first on it"
     if new.expected is None or not judging.change(new, _TELLING_LEVEL):
-        return f"{words}; {pattern.reason}" if needs_figures else words
+        return f"{words}; {_figures(pattern)}" if needs_figures else words
     usual = f"{round(new.expected):,}" if new.expected >= 0.5 else "none"
     return f"{words}, where {usual} would be usual"
+
+
+def _figures(pattern: Pattern) -> str:
+    """A run of format 1 gives no reasons."""
+    return pattern.reason or f"{len(pattern.documents):,} documents"
 
 
 def _day(date: str) -> Day:

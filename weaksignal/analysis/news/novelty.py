@@ -11,13 +11,12 @@ from weaksignal.analysis.describe.evidence import best_sentences
 from weaksignal.analysis.news.batch import Batch
 from weaksignal.analysis.news.stories import akin, noted_stories, story_in
 from weaksignal.analysis.prepare.weighting import binary, document_frequencies, tf_idf, with_values
+from weaksignal.analysis.signals.independence import FEWEST_SOURCES
 from weaksignal.model.arrivals import Told
 from weaksignal.model.corpus import Floats, Integers, Matrix
 
 # A term is new if the earlier documents have it under this part as often as the new ones.
 _NEW_TERM = 0.3
-# The oddest of short texts are merely garbled, so a new subject needs several sources.
-_FEWEST_SOURCES = 3
 # So many new terms are looked into, those of the most documents first.
 _CANDIDATES = 200
 # A subject is new if its documents are so many times nearer to each other than to earlier ones.
@@ -50,7 +49,8 @@ def novel_groups(batch: Batch, told: Told) -> list[Group]:
     finder = _Finder(batch)
     groups: list[Group] = []
     is_taken = np.zeros(len(batch.is_new), bool)
-    found = [*sorted(finder.subjects(), key=batch.sources, reverse=True), *finder.loners()]
+    found = sorted(finder.subjects(), key=lambda rows: (-batch.sources(rows), -len(rows)))
+    found += finder.loners()
     noted = akin(batch, dict(enumerate(found)), noted_stories(batch, told))
     for place, rows in enumerate(found):
         if len(groups) < _KEPT and not noted[place] and not is_taken[rows].any():
@@ -75,7 +75,7 @@ class _Finder:
         about = with_values(counts, np.float32(1) * (counts.data >= needed)).T.tocsr()
         about.eliminate_zeros()
         held = np.diff(about.indptr)
-        is_new = (held >= _FEWEST_SOURCES) & (self._known < _NEW_TERM * held + 1)
+        is_new = (held >= FEWEST_SOURCES) & (self._known < _NEW_TERM * held + 1)
         is_new[self._non_subjects] = False
         terms = np.flatnonzero(is_new)
         terms = terms[np.argsort(-held[terms], kind="stable")[:_CANDIDATES]]
@@ -85,8 +85,8 @@ class _Finder:
                 yield story.rows
 
     def _is_new_subject(self, rows: Integers) -> bool:
-        """One shared word is no subject."""
-        if self._batch.sources(rows) < _FEWEST_SOURCES or len(self._shared_terms(rows)) < 2:
+        """The oddest short texts are merely garbled, and one shared word is no subject."""
+        if self._batch.analysed.independence.objection(rows) or len(self._shared_terms(rows)) < 2:
             return False
         vectors = self._vectors[rows]
         within = _nearest(vectors, vectors.T.tocsr(), rank=2)
@@ -94,7 +94,7 @@ class _Finder:
 
     def _shared_terms(self, rows: Integers) -> Integers:
         held = document_frequencies(self._counts[rows])
-        is_shared = held >= min(max(_SHARED * len(rows), _FEWEST_SOURCES), len(rows))
+        is_shared = held >= min(max(_SHARED * len(rows), FEWEST_SOURCES), len(rows))
         is_shared[self._non_subjects] = False
         return np.flatnonzero(is_shared)
 
