@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from weaksignal.jobs.backtest import backtest as backtest
     from weaksignal.jobs.digest import digest as digest
     from weaksignal.jobs.digest import last_digest as last_digest
+    from weaksignal.jobs.documents import read_document as read_document
     from weaksignal.jobs.evaluate import evaluate as evaluate
     from weaksignal.jobs.export import export as export
     from weaksignal.jobs.glossary import correct_glossary as correct_glossary
@@ -45,6 +46,11 @@ if TYPE_CHECKING:
     from weaksignal.jobs.scan import scan as scan
     from weaksignal.jobs.search import search as search
     from weaksignal.jobs.search import search_page as search_page
+    from weaksignal.jobs.setup import add_file as add_file
+    from weaksignal.jobs.setup import current_hypothesis as current_hypothesis
+    from weaksignal.jobs.setup import edit_study as edit_study
+    from weaksignal.jobs.setup import list_files as list_files
+    from weaksignal.jobs.setup import remove_file as remove_file
     from weaksignal.jobs.show import list_assignments as list_assignments
     from weaksignal.jobs.show import list_statements as list_statements
     from weaksignal.jobs.show import list_warnings as list_warnings
@@ -64,6 +70,7 @@ if TYPE_CHECKING:
     from weaksignal.model.records import Run as Run
     from weaksignal.settings import Analysis as Analysis
     from weaksignal.settings import Study as Study
+    from weaksignal.workbench.server import serve as serve
 else:
     # Names load on first use, so that `--help` and `show` do not wait for SciPy.
     _MODULES = {
@@ -72,6 +79,7 @@ else:
         "jobs.analyze": "analyze",
         "jobs.backtest": "backtest",
         "jobs.digest": "digest last_digest",
+        "jobs.documents": "read_document",
         "jobs.evaluate": "evaluate",
         "jobs.export": "export",
         "jobs.glossary": "correct_glossary glossary",
@@ -86,6 +94,7 @@ else:
         "jobs.report": "list_report_warnings outline_report report_page write_report",
         "jobs.scan": "scan",
         "jobs.search": "search search_page",
+        "jobs.setup": "add_file current_hypothesis edit_study list_files remove_file",
         "jobs.show": "list_assignments list_statements list_warnings show",
         "jobs.trace": "trace",
         "jobs.watch": "list_watched unwatch watch",
@@ -95,6 +104,7 @@ else:
         "model.documents": "Reference Skip",
         "model.records": "Assignment Pattern Run",
         "settings": "Analysis Study",
+        "workbench.server": "serve",
     }
     _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
     __all__ = sorted(_HOMES)

@@ -26,6 +26,7 @@ from weaksignal.commands.remove import remove
 from weaksignal.commands.report import report
 from weaksignal.commands.scan import scan
 from weaksignal.commands.search import search
+from weaksignal.commands.serve import serve
 from weaksignal.commands.show import show
 from weaksignal.commands.trace import trace
 from weaksignal.commands.watch import unwatch, watch
@@ -78,6 +79,7 @@ def root(
 
 for command in (
     scan,
+    serve,
     index,
     analyze,
     show,

@@ -65,18 +65,26 @@ _STUDY_OPTIONS = {
 }
 
 
-def takes_study(*more_flags: str) -> Callable[[Command], Command]:
+class Described(NamedTuple):
+    """A study as the options describe it, for a command that loads it more than once."""
+
+    file: Path | None
+    overrides: dict[str, Any]
+
+
+def takes_study(*more_flags: str, loaded: bool = True) -> Callable[[Command], Command]:
     """Give a command --store, --study, --config and the options named here.
 
-    The command's first parameter receives the study that they describe.
+    The command's first parameter receives the study that they describe: as `Described`, unless
+    it is to be `loaded`.
     """
     flags = {f"study_{flag[2:]}": flag for flag in (*more_flags, "--store", "--study", "--config")}
 
     def decorate(command: Command) -> Command:
         @wraps(command)
         def with_study(**given: Any) -> None:
-            study = _study_from({flag: given.pop(name) for name, flag in flags.items()})
-            command(study, **given)
+            described = _described({flag: given.pop(name) for name, flag in flags.items()})
+            command(_loaded(described) if loaded else described, **given)
 
         _, *particular = inspect.signature(command).parameters.values()
         parameters = [*particular, *(_parameter(name, flag) for name, flag in flags.items())]
@@ -97,16 +105,20 @@ def _parameter(name: str, flag: str) -> inspect.Parameter:
     )
 
 
-def _study_from(given: Mapping[str, Any]) -> "Study":
+def _loaded(described: Described) -> "Study":
     from weaksignal.settings import Study
 
+    return Study.load(*described)
+
+
+def _described(given: Mapping[str, Any]) -> Described:
     overrides = dict(map(_setting, given.get("--set") or ()))
     for field, _, column in (pair.partition("=") for pair in given.get("--column") or ()):
         overrides[f"input.columns.{field.strip()}"] = column
     for flag, value in given.items():
         if (setting := _STUDY_OPTIONS[flag].setting) and value is not None:
             overrides[setting] = value
-    return Study.load(given["--config"] or (STUDY_FILE if STUDY_FILE.exists() else None), overrides)
+    return Described(given["--config"] or (STUDY_FILE if STUDY_FILE.exists() else None), overrides)
 
 
 def _setting(assignment: str) -> tuple[str, Any]:

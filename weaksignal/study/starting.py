@@ -23,13 +23,19 @@ _FORECASTING = (
 
 def study_file_for(study: Study) -> str:
     hypothesis = study.hypothesis or ""
-    language = Detector("en").of_hypothesis(hypothesis)
+    ((language, queries),) = proposed_queries(hypothesis).items()
     template = Template(files("weaksignal").joinpath("study.toml").read_text("utf-8"))
     return template.substitute(
         hypothesis=_toml(hypothesis),
-        queries=f"{language} = {_toml(propose_queries(hypothesis, language), indent=4)}",
+        queries=f"{language} = {_toml(queries, indent=4)}",
         services=_toml(study.search.services),
     )
+
+
+def proposed_queries(hypothesis: str) -> dict[str, list[str]]:
+    """Under the hypothesis's language."""
+    language = Detector("en").of_hypothesis(hypothesis)
+    return {language: propose_queries(hypothesis, language)}
 
 
 def propose_queries(hypothesis: str, language: str) -> list[str]:

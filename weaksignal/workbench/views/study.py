@@ -1,0 +1,92 @@
+"""Say what the study is made from, and scan it."""
+
+from functools import partial
+from typing import Literal
+
+from flask import Blueprint, g, request
+from flask.typing import ResponseReturnValue
+
+import weaksignal
+from weaksignal import limits
+from weaksignal.report.wording import counted, listed
+from weaksignal.settings import is_url
+from weaksignal.workbench import context
+from weaksignal.workbench.context import Notice, go_to, workbench
+from weaksignal.workbench.forms import PAGE_SIZE, Form, Lines, Paging, lines_of
+from weaksignal.workbench.rendering import render
+
+views = Blueprint("study", __name__)
+
+
+class Setup(Form):
+    hypothesis: str
+    addresses: Lines
+    job: Literal["scan", "analyze"] = "scan"
+
+
+@views.get("/study")
+def setup() -> ResponseReturnValue:
+    study, analyses = context.study(), context.analyses()
+    return render(
+        "study.html",
+        study=study,
+        latest=analyses.get(study.name),
+        hypothesis=weaksignal.current_hypothesis(study),
+        addresses=[source for source in study.sources if is_url(source)],
+        paths=[source for source in study.sources if not is_url(source)],
+        files=weaksignal.list_files(workbench().file),
+        largest_file=limits.FILE_BYTES,
+    )
+
+
+@views.post("/study")
+def save() -> ResponseReturnValue:
+    form = Setup.read(request.form)
+    weaksignal.edit_study(
+        workbench().file,
+        hypothesis=form.hypothesis if workbench().is_in_file(g.analysis) else None,
+        addresses=form.addresses,
+        services=request.form.getlist("services"),
+        queries={
+            field.removeprefix("queries."): lines_of(text)
+            for field, text in request.form.items()
+            if field.startswith("queries.")
+        },
+    )
+    study = workbench().study(name=g.analysis, hypothesis=form.hypothesis)
+    if form.job == "analyze":
+        return context.follow("scan", "Analysing", partial(weaksignal.analyze, study))
+    return context.follow("scan", "Scanning", partial(weaksignal.scan, study))
+
+
+@views.post("/scan")
+def scan() -> ResponseReturnValue:
+    return context.follow("scan", "Scanning", partial(weaksignal.scan, context.study()))
+
+
+@views.post("/study/files")
+def add_files() -> ResponseReturnValue:
+    added = [
+        weaksignal.add_file(workbench().file, file.filename or "", file.stream)
+        for file in request.files.getlist("files")
+    ]
+    return go_to(".setup", Notice(f"Added {listed([file.name for file in added]) or 'nothing'}."))
+
+
+@views.post("/study/files/remove")
+def remove_file() -> ResponseReturnValue:
+    name = request.form["name"]
+    removed = weaksignal.remove_file(context.study(), workbench().file, name)
+    return go_to(".setup", Notice(f"Removed {name}, and {counted(len(removed), 'document')}."))
+
+
+@views.get("/study/other")
+def other_analysis() -> ResponseReturnValue:
+    return go_to(".setup", analysis=workbench().study(name=request.args["name"]).name)
+
+
+@views.get("/study/skipped")
+def skipped() -> ResponseReturnValue:
+    skips, paging = weaksignal.list_skipped(context.study()), Paging.read(request.args)
+    rows = skips[paging.offset :][:PAGE_SIZE]
+    return render("skipped.html", skips=skips, rows=rows, paging=paging)
