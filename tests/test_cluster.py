@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 import trustme
@@ -80,12 +81,47 @@ def test_a_label_shows_in_every_index_at_once(study, source, server):
     assert rows(server, study, "main-patterns", "note:look")[0]["signal_id"] == signal.id
 
 
+def test_a_label_replaces_no_index(study, source, server):
+    weaksignal.scan(study, source)
+    before = set(indices(server, study))
+    weaksignal.label(study, "s1", name="Mine", impact="high", dismissed=True)
+    assert set(indices(server, study)) == before
+
+
+def test_a_cluster_that_allows_no_scripts_gets_its_labels_too(study, source, server):
+    signal, forward = weaksignal.scan(study, source).run.patterns[0], as_elasticsearch(study.store)
+
+    def answer(request):
+        if request.path.endswith("_update_by_query"):
+            return refusal(400, "cannot execute [inline] scripts")
+        return forward(request)
+
+    with serve(answer) as proxy:
+        weaksignal.label(through(study, proxy), signal.id, name="Mine")
+    assert len(rows(server, study, "main-tagged", "signal_name:Mine")) == len(signal.documents)
+
+
+@pytest.mark.parametrize("command", ["label", "analyze"])
+def test_the_next_writer_publishes_a_label_that_was_interrupted(study, source, server, command):
+    signal, forward = weaksignal.scan(study, source).run.patterns[0], as_elasticsearch(study.store)
+
+    def answer(request):
+        is_amending = request.path.endswith("_update_by_query")
+        return refusal(500, "a node has left") if is_amending else forward(request)
+
+    with serve(answer) as proxy, pytest.raises(StoreError, match="a node has left"):
+        weaksignal.label(through(study, proxy), signal.id, name="Mine")
+    weaksignal.label(study, "s2", pinned=True) if command == "label" else weaksignal.analyze(study)
+    assert len(rows(server, study, "main-tagged", "signal_name:Mine")) == len(signal.documents)
+
+
 @pytest.mark.parametrize("moment", ["assignments", "tagged", "_aliases"])
 def test_a_run_killed_during_write_back_leaves_the_previous_one(
     study, source, server, moment, monkeypatch
 ):
     first = weaksignal.scan(study, source).run
     before, count = rows(server, study, "main-tagged"), len(indices(server, study))
+    weaksignal.index(study, write_lines(Path("more.jsonl"), collection(40, 1)))
     forward = as_elasticsearch(study.store)
 
     def answer(request):

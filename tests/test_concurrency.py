@@ -93,13 +93,14 @@ def test_labels_at_once_all_hold(study, run, published):
     assert rows["s2"]["signal_name"] == "C"
 
 
-def test_analyses_and_a_label_at_once_all_succeed(study, run, published):
+def test_analyses_and_a_label_at_once_all_succeed(study, run, published, tmp_path):
+    weaksignal.index(study, write_lines(tmp_path / "more.jsonl", collection(40, 1)))
     analyze = partial(weaksignal.analyze, study)
     *runs, _ = at_once(analyze, analyze, partial(weaksignal.label, study, "s1", name="A"))
     last = weaksignal.latest_run(study)
-    (earlier,) = (each for each in runs if each.id != last.id)
-    assert (earlier.previous, last.previous) == (run.id, earlier.id)
-    assert len(weaksignal.list_runs(study)) == 3
+    # The later of the two finds the same as the earlier, and adds nothing.
+    assert {(each.id, each.previous) for each in runs} == {(last.id, run.id), (last.id, last.id)}
+    assert len(weaksignal.list_runs(study)) == 2
     assert (published()["s1"]["signal_name"], published()["s1"]["run"]) == ("A", last.id)
 
 
@@ -126,7 +127,7 @@ def test_two_analyses_at_once_give_no_id_to_two_themes(study, run, tmp_path):
 def test_a_merge_during_an_analysis_holds(study, run, published):
     kept, merged = run.patterns[:2]
     new = analyze_during(study, partial(weaksignal.label, study, merged.id, merge_into=kept.id))
-    assert weaksignal.latest_run(study) == new
+    assert weaksignal.latest_run(study).patterns == new.patterns
     assert set(weaksignal.show(study, kept.id).documents) == {*kept.documents, *merged.documents}
     assert merged.id not in published()
 

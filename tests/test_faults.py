@@ -55,6 +55,8 @@ def signals(run):
 def test_a_full_disk_loses_nothing(study, source, tmp_path, command):
     run = weaksignal.scan(study, source).run
     arguments = [write_lines(tmp_path / "more.jsonl", collection(2000, 1))] * (command == "index")
+    if command == "analyze":  # an identical run would write nothing
+        arguments = ["--set", "analysis.weak_from=0.021"]
 
     def fill_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
@@ -235,7 +237,14 @@ def test_kill_9_during_index(scanned, tmp_path):
 @pytest.mark.slow
 def test_kill_9_during_analyze(scanned):
     expected = signals(weaksignal.latest_run(scanned))
-    for _ in kills(scanned, "analyze"):
+
+    def break_one_more_line():
+        """Or the run would be the same as the last, and nothing would be written."""
+        with Path("broken.jsonl").open("a") as file:
+            file.write("{broken\n")
+        weaksignal.index(scanned, "first.jsonl", "broken.jsonl")
+
+    for _ in kills(scanned, "analyze", before=break_one_more_line):
         check_latest_run(scanned, expected)
         assert signals(weaksignal.analyze(scanned)) == expected
 

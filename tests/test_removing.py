@@ -61,7 +61,7 @@ def test_removed_texts_are_quoted_nowhere(study, source, records, everything_in,
         by_paper(study), problem=f"Wanted: {signal.evidence[0].evidence.lower()}"
     )
     traced = weaksignal.trace(study)
-    weaksignal.analyze(study)
+    weaksignal.analyze(study.model_copy(update={"stop_words": ["zeolite"]}))
     runs = weaksignal.list_runs(study)
     gone = {row.document.id for row in signal.evidence[:2] + traced.signals[-1].evidence}
     gone.add(mined.ideas[0].document)

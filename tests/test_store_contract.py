@@ -128,7 +128,7 @@ def test_a_run_is_stored_whole_and_tags_the_search(study, source, records):
 def test_each_hypothesis_has_its_own_latest_run(study, source):
     first = weaksignal.scan(study, source).run
     other = weaksignal.analyze(changed(study, name="other", analysis=Analysis(method="paper")))
-    second = weaksignal.analyze(study)
+    second = weaksignal.analyze(changed(study, stop_words=["zeolite"]))
     assert [run.id for run in weaksignal.list_runs(study)] == [first.id, other.id, second.id]
     assert weaksignal.latest_run(study) == second
     assert weaksignal.latest_run(changed(study, name="other")) == other

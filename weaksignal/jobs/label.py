@@ -8,8 +8,9 @@ from weaksignal.indexer.stores import open_store
 from weaksignal.model.labels import EarlierLabel, heir
 from weaksignal.model.records import Horizon, ImpactRating, Label, Verdict
 from weaksignal.settings import Study
-from weaksignal.study import labelling, results
-from weaksignal.study.publishing import all_tables
+from weaksignal.study import labelling
+from weaksignal.study.publishing import change_label
+from weaksignal.study.results import Latest
 
 
 def label(
@@ -45,23 +46,20 @@ def label(
         if typed is not None:
             given[field] = labelling.checked_choice(field, typed, choices)
     with open_store(study) as store, store.exclusive():
-        signals, before = results.all_signals(store, study), results.labels_of(store, study.name)
-        run = store.latest_run(study.name)
-        named = results.signal_id(store, study, signal, signals)
+        latest = Latest(store, study)
+        run, before, named = latest.run, latest.labels, latest.id_of(signal)
         labels = before | ({named: Label()} if clear else {})
         signal = heir(named, labels)
         kept = labels.get(signal, Label())
         given["verdicts"] = labelling.with_verdicts(kept, verdicts, run.statements if run else [])
         labels[signal] = Label.model_validate(kept.model_dump() | given)
         if merge_into:
-            target = results.signal_id(store, study, merge_into, signals)
-            labels = labelling.with_merge(labels, named, target)
+            labels = labelling.with_merge(labels, named, latest.id_of(merge_into))
         if labels[signal] != (old := before.get(signal, Label())):
             earlier = labelling.earlier_labels(store, study.name)
             earlier.append(EarlierLabel(signal=signal, label=old))
             labelling.keep_earlier_labels(store, study.name, earlier)
-        results.write_labels(store, study.name, labels)
-        store.publish(study.name, all_tables(store, study.name))
+        change_label(store, study.name, latest, signal, labels[signal])
     # Giving a merge again finishes it, if its analysis was interrupted.
     is_unfinished = run and merge_into and labelling.lacks_a_merge(run, labels)
     if run and (is_unfinished or labelling.changes_merges(before, labels)):
@@ -76,13 +74,11 @@ def undo_label(study: Study, *, defer: Callable[[Study], object] | None = None) 
             raise SettingsError(
                 "There is no change to undo. `weaksignal label SIGNAL --clear` removes any label."
             )
-        last, before = earlier.pop(), results.labels_of(store, study.name)
-        labels = before | {last.signal: last.label}
-        results.write_labels(store, study.name, labels)
+        last, latest = earlier.pop(), Latest(store, study)
+        change_label(store, study.name, latest, last.signal, last.label)
         labelling.keep_earlier_labels(store, study.name, earlier)
-        store.publish(study.name, all_tables(store, study.name))
-        run = store.latest_run(study.name)
-    if run and labelling.changes_merges(before, labels):
+    labels = latest.labels | {last.signal: last.label}
+    if latest.run and labelling.changes_merges(latest.labels, labels):
         (defer or _repeat_analysis)(study)
     return last
 

@@ -40,7 +40,7 @@ def list_skipped(study: Study) -> list[Skip]:
     with open_store(study) as store:
         skipped = [Skip(**skip) for skip in store.read_state(SKIPPED).values()]
         run = store.latest_run(study.name)
-        return skipped + (store.details(run.id).left_out if run else [])
+        return skipped + (store.left_out(run.id) if run else [])
 
 
 def list_urls(study: Study) -> list[Visit]:

@@ -7,6 +7,7 @@ from weaksignal.model.indexing import Reindexed
 from weaksignal.progress import Progress, silent
 from weaksignal.settings import Study
 from weaksignal.study.copying import copy_study
+from weaksignal.study.history import abridge_older_runs
 from weaksignal.study.publishing import all_tables, names_in
 
 
@@ -20,7 +21,11 @@ def reindex(
             store.rebuild(progress)
             for name in names_in(store):
                 with store.exclusive():
+                    if latest := store.latest_run(name):
+                        store.revise_run(latest, store.details(latest.id))  # in today's format
+                        abridge_older_runs(store, latest)
                     store.publish(name, all_tables(store, name))
+            store.compact()
         else:
             with open_store(study.model_copy(update={"store": str(to)}), create=True) as target:
                 copy_study(store, target, ids, progress)

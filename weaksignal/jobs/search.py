@@ -12,7 +12,7 @@ from weaksignal.model.hits import Hit, SearchPage
 from weaksignal.model.records import CLASSES, PERIODS, Period, SignalClass
 from weaksignal.settings import Study
 from weaksignal.study import searching
-from weaksignal.study.results import current_run, find_signal, require_run
+from weaksignal.study.results import Latest
 
 
 def search(
@@ -74,11 +74,12 @@ def search_page(
     parsed = searching.parse_query(query, analyzers, study.language or "en")
     parsed = searching.between(parsed, since, until)
     with open_store(study) as store:
-        run = require_run(store, study) if signal_class else current_run(store, study.name)
+        latest = Latest(store, study)
+        run = latest.require_run() if signal_class else latest.run
         patterns = run.of_class(*CLASSES) if run else []
         ids = None
         if signal or signal_class:
-            chosen = [find_signal(store, study, signal)] if signal else patterns
+            chosen = [latest.signal(signal)] if signal else patterns
             fitting = (each for each in chosen if signal_class in (None, each.signal_class))
             ids = {document for pattern in fitting for document in pattern.documents}
         asked = replace(

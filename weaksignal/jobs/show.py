@@ -6,21 +6,15 @@ from weaksignal.model.records import Assignment, Pattern
 from weaksignal.settings import Study
 from weaksignal.study.problems import linked, stored_problems, with_ideas
 from weaksignal.study.removing import REMOVED_NOTE
-from weaksignal.study.results import (
-    current_run,
-    find_signal,
-    require_run,
-    stored_trace,
-)
+from weaksignal.study.results import Latest, stored_trace
 
 
 def show(study: Study, signal: str) -> Pattern:
     """One signal of the latest run or trace, with its evidence, profiles and best ideas."""
     with open_store(study) as store:
-        pattern = find_signal(store, study, signal)
-        problems = stored_problems(store, study.name)
-        run = current_run(store, study.name) if problems else None
-        return with_ideas(pattern, linked(store, problems, run, [pattern]))
+        latest = Latest(store, study)
+        pattern, problems = latest.signal(signal), stored_problems(store, study.name)
+        return with_ideas(pattern, linked(store, problems, latest.run, [pattern]))
 
 
 def list_statements(study: Study) -> list[str]:
@@ -47,7 +41,6 @@ def list_assignments(
     if offset < 0 or (limit is not None and limit < 1):
         raise SettingsError("The offset must be 0 or more, and the limit 1 or more.")
     with open_store(study) as store:
-        run = require_run(store, study)
-        wanted = signal and find_signal(store, study, signal).id
-        rows = [row for row in store.details(run.id).assignments if wanted in (None, row.signal)]
-        return rows[offset:][:limit]
+        latest = Latest(store, study)
+        run = latest.require_run()
+        return store.assignments(run.id, signal and latest.signal(signal).id, offset, limit)

@@ -51,7 +51,7 @@ def watch(
             task = load_task(store, request)
         signal, run = known or next_id(task.past.definitions), task.past.previous
         assert run
-        measured = measure(store, task, store.details(run.id), signal, asked, progress)
+        measured = measure(store, task, signal, asked, progress)
         is_merged = bool(watches.merged_with(signal, task.past.labels))
         with store.exclusive():
             if not task.reloaded(store).past.gives_same_signals(task.past):

@@ -249,6 +249,7 @@ class RunSummary(Record):
     documents: int
     k: int
     classes: dict[SignalClass, int]
+    is_abridged: bool = False  # an older run keeps its signals' figures, but not their documents
 
     @property
     def scope(self) -> tuple[int, str | None]:

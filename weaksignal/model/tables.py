@@ -1,6 +1,7 @@
 """Results as flat tables: what is written back for SQL, Kibana and spreadsheets."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from weaksignal.model.documents import Reference
@@ -108,6 +109,33 @@ COLUMNS: dict[str, dict[str, ColumnType]] = {
 }
 
 
+@dataclass(frozen=True)
+class Amendment:
+    """New cells for the rows that some signals have in one table."""
+
+    table: str
+    signals: list[str]
+    cells: dict[str, Row]  # of every signal, since a row of ideas may list several
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.cells[self.signals[0]])
+
+
+def label_amendments(before: Run, after: Run) -> list[Amendment]:
+    """What turns the tables of a run into those of the same run with other labels."""
+    old, new = ({row["signal_id"]: row for row in pattern_rows(run)} for run in (before, after))
+    amendments = []
+    for table, columns in COLUMNS.items():
+        shared = {*SIGNAL, *RATING, "shortlist"}
+        names = [name for name in columns if table == "patterns" or name in shared]
+        changes = [(s, name) for s in new for name in names if old[s][name] != new[s][name]]
+        if changes:
+            cells = {signal: {name: new[signal][name] for _, name in changes} for signal in new}
+            amendments.append(Amendment(table, sorted({signal for signal, _ in changes}), cells))
+    return amendments
+
+
 def run_tables(run: Run, assignments: Iterable[Assignment]) -> dict[str, list[Row]]:
     signals = {
         pattern.id: signal_cells(pattern) | {"share": pattern.share, "run": run.id}
@@ -115,25 +143,7 @@ def run_tables(run: Run, assignments: Iterable[Assignment]) -> dict[str, list[Ro
     }
     places = {signal: place for place, signal in enumerate(run.shortlist, 1)}
     return {
-        "patterns": [
-            signals[pattern.id]
-            | {
-                "rank": rank,
-                "documents": len(pattern.documents),
-                "terms": ", ".join(pattern.terms),
-                "confidence": pattern.confidence,
-                "parent": pattern.parent,
-                "related": pattern.related,
-                "growth": pattern.growth.ratio if pattern.growth else None,
-                "pinned": bool(pattern.label and pattern.label.pinned),
-                "note": pattern.label.note if pattern.label else "",
-                "statements": [str(number) for number in pattern.statements],
-                "share_now": pattern.share_now,
-                "shortlist": places.get(pattern.id),
-                "reason": pattern.reason,
-            }
-            for rank, pattern in enumerate(run.patterns, 1)
-        ],
+        "patterns": pattern_rows(run),
         "assignments": [
             signals[row.signal]
             | document_cells(row.document)
@@ -150,6 +160,31 @@ def run_tables(run: Run, assignments: Iterable[Assignment]) -> dict[str, list[Ro
             for actor in pattern.actors
         ],
     }
+
+
+def pattern_rows(run: Run) -> list[Row]:
+    places = {signal: place for place, signal in enumerate(run.shortlist, 1)}
+    return [
+        signal_cells(pattern)
+        | {
+            "share": pattern.share,
+            "run": run.id,
+            "rank": rank,
+            "documents": len(pattern.documents),
+            "terms": ", ".join(pattern.terms),
+            "confidence": pattern.confidence,
+            "parent": pattern.parent,
+            "related": pattern.related,
+            "growth": pattern.growth.ratio if pattern.growth else None,
+            "pinned": bool(pattern.label and pattern.label.pinned),
+            "note": pattern.label.note if pattern.label else "",
+            "statements": [str(number) for number in pattern.statements],
+            "share_now": pattern.share_now,
+            "shortlist": places.get(pattern.id),
+            "reason": pattern.reason,
+        }
+        for rank, pattern in enumerate(run.patterns, 1)
+    ]
 
 
 def idea_rows(problems: Iterable[Mined], patterns: Iterable[Pattern]) -> list[Row]:
@@ -175,9 +210,9 @@ def history_rows(patterns: Iterable[Pattern]) -> list[Row]:
     ]
 
 
-def joined(rows: Sequence[Row]) -> Row:
+def joined(rows: Sequence[Row], columns: Iterable[str] = (*SIGNAL, *RATING)) -> Row:
     """The signal cells of several rows, as lists."""
-    return {name: [row[name] for row in rows if row[name]] for name in SIGNAL | RATING}
+    return {name: [row[name] for row in rows if row[name]] for name in columns}
 
 
 def signal_cells(pattern: Pattern) -> Row:

@@ -85,6 +85,13 @@ def linked(
     ]
 
 
+def has_ideas_from(store: Store, name: str, signal: Pattern) -> bool:
+    """Whether any stored idea comes from one of its documents."""
+    ideas = (idea for mined in stored_problems(store, name) for idea in mined.ideas)
+    documents = {each.document for idea in ideas for each in (idea, *idea.others)}
+    return not documents.isdisjoint([*signal.documents, *signal.reprints])
+
+
 def with_ideas(signal: Pattern, problems: Iterable[Mined]) -> Pattern:
     """The best ideas that are about it, each in the words of a source that is."""
     about = [

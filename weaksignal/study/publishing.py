@@ -1,12 +1,19 @@
 """Write results back as flat, searchable tables."""
 
 from weaksignal.indexer.stores import Store
-from weaksignal.indexer.stores.state import TRACES
+from weaksignal.indexer.stores.state import TRACES, UNPUBLISHED
 from weaksignal.model import tables
-from weaksignal.model.records import Run, RunDetails
+from weaksignal.model.records import Label, Run, RunDetails
 from weaksignal.model.tables import Row
-from weaksignal.study.problems import analyses_with_problems
-from weaksignal.study.results import current_run, labelled_run, stored_ideas, stored_trace
+from weaksignal.study.problems import analyses_with_problems, has_ideas_from
+from weaksignal.study.results import (
+    Latest,
+    current_run,
+    labelled_run,
+    stored_ideas,
+    stored_trace,
+    write_labels,
+)
 
 
 def tables_of(store: Store, run: Run, details: RunDetails) -> dict[str, list[Row]]:
@@ -32,6 +39,41 @@ def publish_side_tables(store: Store, name: str) -> None:
 def all_tables(store: Store, name: str) -> dict[str, list[Row]]:
     run = store.latest_run(name)
     return tables_of(store, run, store.details(run.id)) if run else side_tables(store, name, None)
+
+
+def change_label(store: Store, name: str, latest: Latest, signal: str, label: Label) -> None:
+    """Store it, and change only the published rows that show it. Call this under the lock.
+
+    A cluster has no transactions, so a mark in the state tells the next command of a kill.
+    """
+    was_interrupted = is_unpublished(store, name)
+    store.write_state(UNPUBLISHED, {name: True})
+    write_labels(store, name, {signal: label})
+    if was_interrupted or not _amend(store, latest, signal, label):
+        store.publish(name, all_tables(store, name))
+    store.write_state(UNPUBLISHED, {name: None})
+
+
+def is_unpublished(store: Store, name: str) -> bool:
+    return bool(store.read_state(UNPUBLISHED, [name]))
+
+
+def _amend(store: Store, latest: Latest, signal: str, label: Label) -> bool:
+    """False if everything must be published again."""
+    if not (latest.run and latest.unlabelled):
+        return False
+    before, name = latest.run, latest.run.name
+    pattern = next((each for each in before.patterns if each.id == signal), None)
+    if pattern is None:  # a trace of format 1 may have put it in the history
+        return not store.read_state(TRACES, [name])
+    after = labelled_run(store, latest.unlabelled, latest.labels | {signal: label})
+    is_amended = store.amend(name, tables.label_amendments(before, after))
+    # An idea's row says which of its signals are on the shortlist.
+    if is_amended and before.shortlist != after.shortlist and has_ideas_from(store, name, pattern):
+        store.publish(
+            name, {"ideas": tables.idea_rows(stored_ideas(store, name, after), after.patterns)}
+        )
+    return is_amended
 
 
 def names_in(store: Store) -> list[str]:

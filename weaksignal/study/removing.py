@@ -23,6 +23,8 @@ def remove_documents(store: Store, ids: Collection[str]) -> None:
         return
     with store.exclusive():
         for summary in store.runs():
+            if summary.is_abridged:
+                continue
             details = store.details(summary.id)
             if not gone.isdisjoint(documents_in(details)):
                 store.revise_run(*run_without(store.run(summary.id), details, gone))

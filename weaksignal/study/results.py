@@ -1,6 +1,8 @@
 """Stored results, with what the analyst has said of them laid on top."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import chain
 from typing import TypeVar
 
 from weaksignal.errors import SettingsError, StoreError
@@ -54,8 +56,9 @@ def labelled(patterns: Sequence[Named], labels: Mapping[str, Label]) -> list[Nam
     return sorted(named, key=lambda pattern: pattern.is_dismissed)
 
 
-def labelled_run(store: Store, run: Run) -> Run:
-    labels = labels_of(store, run.name)
+def labelled_run(store: Store, run: Run, labels: Mapping[str, Label] | None = None) -> Run:
+    """With the stored labels, unless others are given."""
+    labels = labels_of(store, run.name) if labels is None else labels
     changes = [
         change.model_copy(update={"name": label.name or change.name})
         for change in run.changes
@@ -101,44 +104,66 @@ def stored_ideas(store: Store, name: str, run: Run | None) -> list[Mined]:
     return linked(store, stored_problems(store, name), run)
 
 
-def all_signals(store: Store, study: Study) -> list[Pattern]:
-    """The latest run's patterns, and then any that only a trace of format 1 has."""
-    trace = stored_trace(store, study.name)
-    run = current_run(store, study.name) if trace else require_run(store, study)
-    patterns = run.patterns if run else []
-    ids = {pattern.id for pattern in patterns}
-    return [
-        *patterns,
-        *(theme for theme in (trace.signals if trace else ()) if theme.id not in ids),
-    ]
+class Latest:
+    """An analysis's latest run and its labels, each read once."""
+
+    def __init__(self, store: Store, study: Study) -> None:
+        self._store, self._study = store, study
+        self.labels = labels_of(store, study.name)
+        self.unlabelled = store.latest_run(study.name)
+        self.run = self.unlabelled and labelled_run(store, self.unlabelled, self.labels)
+
+    def require_run(self) -> Run:
+        return self.run or require_run(self._store, self._study)
+
+    def signal(self, typed: str) -> Pattern:
+        """By its id, number or name. A merged signal leads to the one that it is part of."""
+        signal = self.id_of(typed)
+        # A merge that is still being computed has not reached the run yet.
+        for wanted in (heir(signal, self.labels), signal):
+            if pattern := next((each for each in self._signals() if each.id == wanted), None):
+                return pattern
+        definition = definitions_of(self._store, self._study.name).get(signal)
+        if definition and definition.watch:
+            raise SettingsError(
+                f"{signal} is not watched now. `weaksignal watch {signal}` resumes it."
+            )
+        raise SettingsError(
+            f'The latest run has no signal "{typed}". It has lapsed: the map does not have it, and '
+            f"it is not on the shortlist. `weaksignal label {signal} --pin` brings it into the "
+            "next run."
+        )
+
+    def id_of(self, typed: str) -> str:
+        """Of a signal of the run, or of one that has lapsed or was merged away."""
+        wanted, labels = typed.strip().lower(), self.labels
+        heirs = [label.merged_into for label in labels.values() if label.merged_into]
+        ids = chain(labels, heirs, (pattern.id for pattern in self._signals()))
+        found = chain(
+            (signal for signal in ids if wanted in (signal, signal[1:])),
+            (pattern.id for pattern in self._signals() if pattern.name.lower() == wanted),
+            (signal for signal in labels if wanted and labels[signal].name.lower() == wanted),
+        )
+        if signal := next(found, None):
+            return signal
+        if wanted in definitions_of(self._store, self._study.name):
+            return wanted
+        raise SettingsError(
+            f'The latest run has no signal "{typed}". See `weaksignal list signals`.'
+        )
+
+    def _signals(self) -> Iterator[Pattern]:
+        """The run's, and then those of a trace, which only in format 1 can have others."""
+        yield from self.run.patterns if self.run else ()
+        yield from self._traced
+
+    @cached_property
+    def _traced(self) -> list[Pattern]:
+        if trace := stored_trace(self._store, self._study.name):
+            return trace.signals
+        self.require_run()
+        return []
 
 
 def find_signal(store: Store, study: Study, typed: str) -> Pattern:
-    """By its id, number or name. A signal that was merged leads to the one that it is part of."""
-    patterns, labels = all_signals(store, study), labels_of(store, study.name)
-    by_id = {pattern.id: pattern for pattern in patterns}
-    signal = signal_id(store, study, typed, patterns)
-    # A merge that is still being computed has not reached the run yet.
-    if pattern := by_id.get(heir(signal, labels)) or by_id.get(signal):
-        return pattern
-    if (definition := definitions_of(store, study.name).get(signal)) and definition.watch:
-        raise SettingsError(f"{signal} is not watched now. `weaksignal watch {signal}` resumes it.")
-    raise SettingsError(
-        f'The latest run has no signal "{typed}". It has lapsed: the map does not have it, and it '
-        f"is not on the shortlist. `weaksignal label {signal} --pin` brings it into the next run."
-    )
-
-
-def signal_id(store: Store, study: Study, typed: str, patterns: Sequence[Pattern]) -> str:
-    """Of one of these signals, or of one that has lapsed or was merged away."""
-    labels = labels_of(store, study.name)
-    heirs = [label.merged_into for label in labels.values() if label.merged_into]
-    ids = [*(pattern.id for pattern in patterns), *labels, *heirs]
-    known = {label.name.lower(): signal for signal, label in labels.items() if label.name}
-    known |= {pattern.name.lower(): pattern.id for pattern in reversed(patterns)}
-    known |= {spelling: signal for signal in ids for spelling in (signal, signal[1:])}
-    if signal := known.get(typed.strip().lower()):
-        return signal
-    if (signal := typed.strip().lower()) in definitions_of(store, study.name):
-        return signal
-    raise SettingsError(f'The latest run has no signal "{typed}". See `weaksignal list signals`.')
+    return Latest(store, study).signal(typed)

@@ -18,18 +18,19 @@ from weaksignal.analysis.signals.following import Known
 from weaksignal.analysis.themes import Findings
 from weaksignal.errors import OutdatedError
 from weaksignal.indexer.stores import Store
-from weaksignal.indexer.stores.state import SKIPPED, TRACES
+from weaksignal.indexer.stores.state import SKIPPED, TRACES, UNPUBLISHED
 from weaksignal.model.arrivals import Arrivals
 from weaksignal.model.documents import Skip
 from weaksignal.model.records import Basis, Definition, Funnel, Run, RunDetails
 from weaksignal.study.arrivals import find_arrivals
 from weaksignal.study.basis import keep_basis
-from weaksignal.study.digests import arrivals_without, keep_arrivals, told_by
+from weaksignal.study.digests import arrivals_of, arrivals_without, keep_arrivals, told_by
+from weaksignal.study.history import abridge_older_runs
 from weaksignal.study.preparation import PreparedCorpus
-from weaksignal.study.publishing import tables_of
+from weaksignal.study.publishing import is_unpublished, publish_side_tables, tables_of
 from weaksignal.study.removing import documents_in, no_longer_stored, run_without
 from weaksignal.study.results import keep_definitions, labelled_run
-from weaksignal.study.tasks import RECORDED_SETTINGS, Task
+from weaksignal.study.tasks import RECORDED_SETTINGS, Past, Task
 from weaksignal.study.topics import watched_topics
 
 
@@ -131,7 +132,7 @@ def past_run(draft: RunDraft, until: str) -> Run:
 
 
 def keep_run(store: Store, draft: RunDraft) -> Run:
-    """Store the run as the latest, and return it with its labels.
+    """Store the run as the latest, unless it is the same, and return it with its labels.
 
     If another run, a digest, a pin or a merge has come in between, the run is drafted again. That
     is done outside the lock, and ends, since each round means that another command has succeeded.
@@ -143,7 +144,8 @@ def keep_run(store: Store, draft: RunDraft) -> Run:
                 raise OutdatedError("The analysis was changed meanwhile. Run this again.")
             has_same_digest = told_by(store, draft.run.name).run == draft.arrivals.since
             if has_same_digest and task.past.gives_same_signals(draft.task.past):
-                return _save(store, draft)
+                same = _same_as_latest(store, draft, task.past)
+                return _confirm(store, draft, same) if same else _save(store, draft)
         draft = draft_run(store, task, draft.computed)
 
 
@@ -154,14 +156,44 @@ def _save(store: Store, draft: RunDraft) -> Run:
     # First, so that an id stays taken even if the run is killed before it appears.
     keep_definitions(store, run.name, draft.definitions)
     keep_basis(store, run.id, draft.basis)
-    unquotable = no_longer_stored(store, draft.arrivals.quoted)
-    keep_arrivals(store, run.id, arrivals_without(draft.arrivals, unquotable))
+    keep_arrivals(store, run.id, _still_stored(store, draft.arrivals))
     store.write_state(TRACES, {run.name: None})  # it shows the previous run
     store.save_run(run, details, tables_of(store, run, details))
+    if is_unpublished(store, run.name):
+        store.write_state(UNPUBLISHED, {run.name: None})
     if run.previous:
         keep_basis(store, run.previous, None)
         keep_arrivals(store, run.previous, None)
+    abridge_older_runs(store, run)
     return labelled_run(store, run)
+
+
+def _same_as_latest(store: Store, draft: RunDraft, past: Past) -> Run | None:
+    """The latest run, if this one has found just the same."""
+    latest = past.previous
+    if not latest or past.basis != draft.basis or past.definitions != draft.definitions:
+        return None
+    about = {name: getattr(latest, name) for name in ("id", "created", "previous", "changes")}
+    is_same = (
+        draft.run.model_copy(update=about) == latest
+        and not is_unpublished(store, latest.name)
+        and draft.details == store.details(latest.id)
+    )
+    return latest if is_same else None
+
+
+def _confirm(store: Store, draft: RunDraft, latest: Run) -> Run:
+    """Nothing is added. The caller learns that nothing has changed since the stored run."""
+    if (arrivals := _still_stored(store, draft.arrivals)) != arrivals_of(store, latest):
+        keep_arrivals(store, latest.id, arrivals)
+    if store.read_state(TRACES, [latest.name]):
+        store.write_state(TRACES, {latest.name: None})
+        publish_side_tables(store, latest.name)
+    return labelled_run(store, latest.model_copy(update={"previous": latest.id, "changes": []}))
+
+
+def _still_stored(store: Store, arrivals: Arrivals) -> Arrivals:
+    return arrivals_without(arrivals, no_longer_stored(store, arrivals.quoted))
 
 
 def _funnel(skipped: Sequence[Skip], left_out: Sequence[Skip], analysed: int) -> Funnel:

@@ -18,7 +18,7 @@ from weaksignal.analysis.themes import Theme
 from weaksignal.errors import AnalysisError
 from weaksignal.indexer.stores import Store
 from weaksignal.model.corpus import Integers
-from weaksignal.model.records import Assignment, Definition, Pattern, Run, RunDetails, Watch
+from weaksignal.model.records import Assignment, Definition, Pattern, Run, Watch
 from weaksignal.model.watches import Proposal, Watched
 from weaksignal.progress import Progress
 from weaksignal.study.preparation import documents_to_analyse, prepare
@@ -37,13 +37,11 @@ class Measured:
     assignments: list[Assignment]
 
 
-def measure(
-    store: Store, task: Task, details: RunDetails, signal: str, watch: Watch, progress: Progress
-) -> Measured:
+def measure(store: Store, task: Task, signal: str, watch: Watch, progress: Progress) -> Measured:
     """Documents that have come since the run are left to the next, so that shares agree."""
     run, basis, study = task.past.previous, task.past.basis, task.study
     assert run and basis
-    seen = {*basis.documents, *(skip.place for skip in details.left_out)}
+    seen = {*basis.documents, *(skip.place for skip in store.left_out(run.id))}
     with store.corpus() as stored:
         corpus = stored.subset(np.array([e.reference.id in seen for e in stored.entries], bool))
         prepared = prepare(store, study, corpus, study.hypothesis, progress)

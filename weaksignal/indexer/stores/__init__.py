@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
 from weaksignal.errors import StoreError
-from weaksignal.model.documents import Document, Reference
-from weaksignal.model.records import Run, RunDetails, RunSummary
-from weaksignal.model.tables import Tables
+from weaksignal.model.documents import Document, Reference, Skip
+from weaksignal.model.records import Assignment, Run, RunDetails, RunSummary
+from weaksignal.model.tables import Amendment, Tables
 from weaksignal.progress import Progress
 from weaksignal.settings import DatedBy, Study, is_url
 
@@ -95,6 +95,12 @@ class Store(Protocol):
     def publish(self, name: str, tables: Tables) -> None:
         """Replace some tables of one analysis, all at once."""
 
+    def amend(self, name: str, amendments: Sequence[Amendment]) -> bool:
+        """Change published cells in place. False if the tables must be published again instead."""
+
+    def compact(self) -> None:
+        """Give back the space of what has been deleted."""
+
     def rebuild(self, progress: Progress) -> None:
         """Analyse the stored documents again, with no gap for readers."""
 
@@ -106,6 +112,13 @@ class Store(Protocol):
     def run(self, run_id: str) -> Run: ...
 
     def details(self, run_id: str) -> RunDetails: ...
+
+    def assignments(
+        self, run_id: str, signal: str | None = None, offset: int = 0, limit: int | None = None
+    ) -> list[Assignment]:
+        """Of one signal, or of all. Little more than these is loaded."""
+
+    def left_out(self, run_id: str) -> list[Skip]: ...
 
     def read_state(self, section: str, keys: Sequence[str] | None = None) -> dict[str, Any]:
         """A section of the state holds small JSON values by key, such as what was skipped."""

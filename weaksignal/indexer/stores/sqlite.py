@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import fields
 from importlib.metadata import version
 from operator import attrgetter, itemgetter
@@ -14,12 +14,19 @@ from sqlite_utils import Database
 
 from weaksignal.batches import batched
 from weaksignal.indexer.stores import Matches, Query, Version
-from weaksignal.indexer.stores.sqlite_file import open_database, text_columns, transaction, upgrade
+from weaksignal.indexer.stores.details import StoredDetails, pages_of
+from weaksignal.indexer.stores.sqlite_file import (
+    open_database,
+    rebuild_search_index,
+    shrink,
+    transaction,
+    upgrade,
+)
 from weaksignal.indexer.stores.sqlite_search import Search
 from weaksignal.indexer.text.analyzers import Analyzers
-from weaksignal.model.documents import Document, Reference
-from weaksignal.model.records import Run, RunDetails, RunSummary
-from weaksignal.model.tables import Row, Tables
+from weaksignal.model.documents import Document, Reference, Skip
+from weaksignal.model.records import Assignment, Run, RunDetails, RunSummary
+from weaksignal.model.tables import COLUMNS, Amendment, Row, Tables, joined
 from weaksignal.progress import Progress
 
 if TYPE_CHECKING:
@@ -99,22 +106,32 @@ class SqliteStore:
             yield Corpus(entries, sentences, words, counts, lambda _: words.sentence_counts)
 
     def save_run(self, run: Run, details: RunDetails, tables: Tables) -> None:
-        summary = run.model_dump_json(include=set(RunSummary.model_fields))
-        row = (run.id, run.name, summary, run.model_dump_json(), details.model_dump_json())
         with self.exclusive():
             self._db.table("runs").delete_where("id = ?", [run.id])
-            self._insert("runs", [row])
+            self._insert("runs", [(run.id, run.name, None, None, None)])
+            self.revise_run(run, details)
             self._replace_tables(run.name, tables)
 
     def revise_run(self, run: Run, details: RunDetails) -> None:
-        records = {"record": run.model_dump_json(), "details": details.model_dump_json()}
+        summary = run.model_dump_json(include=set(RunSummary.model_fields))
         with self.exclusive():
-            sql = "UPDATE runs SET record = :record, details = :details WHERE id = :id"
-            self._db.execute(sql, records | {"id": run.id})
+            sql = "UPDATE runs SET summary = ?, record = ?, details = NULL WHERE id = ?"
+            self._db.execute(sql, [summary, run.model_dump_json(), run.id])
+            self._db.table("run_pages").delete_where("run = ?", [run.id])
+            self._insert("run_pages", ((run.id, *page) for page in pages_of(details)))
 
     def publish(self, name: str, tables: Tables) -> None:
         with self.exclusive():
             self._replace_tables(name, tables)
+
+    def amend(self, name: str, amendments: Sequence[Amendment]) -> bool:
+        with self.exclusive():
+            for amendment in amendments:
+                self._amend(name, amendment)
+        return True
+
+    def compact(self) -> None:
+        shrink(self._db)
 
     def rebuild(self, progress: Progress) -> None:
         """Words keep their numbers, which other commands may be using at this moment."""
@@ -147,8 +164,18 @@ class SqliteStore:
         return Run.model_validate_json(record)
 
     def details(self, run_id: str) -> RunDetails:
-        (record,) = self._db.execute("SELECT details FROM runs WHERE id = ?", [run_id]).fetchone()
-        return RunDetails.model_validate_json(record)
+        with self._details(run_id) as stored:
+            return stored.whole()
+
+    def assignments(
+        self, run_id: str, signal: str | None = None, offset: int = 0, limit: int | None = None
+    ) -> list[Assignment]:
+        with self._details(run_id) as stored:
+            return stored.assignments(signal, offset, limit)
+
+    def left_out(self, run_id: str) -> list[Skip]:
+        with self._details(run_id) as stored:
+            return stored.left_out()
 
     def read_state(self, section: str, keys: Sequence[str] | None = None) -> dict[str, Any]:
         where, values = "shelf = ?", [section]
@@ -194,6 +221,18 @@ class SqliteStore:
         except BaseException:
             self._lexicon = None  # it may hold words that were rolled back
             raise
+
+    @contextmanager
+    def _details(self, run_id: str) -> Iterator[StoredDetails]:
+        """All its pages come from one snapshot."""
+
+        def read(names: Sequence[str]) -> dict[str, str]:
+            sql = f"SELECT name, value FROM run_pages WHERE run = ? AND name {_AMONG}"
+            return dict(self._db.execute(sql, [run_id, _to_json(names)]).fetchall())
+
+        with nullcontext() if self._db.conn.in_transaction else transaction(self._db, "DEFERRED"):
+            (old,) = self._db.execute("SELECT details FROM runs WHERE id = ?", [run_id]).fetchone()
+            yield StoredDetails.of_format_1(old) if old else StoredDetails(read)
 
     def _current_lexicon(self) -> "Lexicon":
         """Brought up to date with the words that other commands have added."""
@@ -250,8 +289,28 @@ class SqliteStore:
             _, *order = self._db.table(table).columns_dict
             columns = (_column(rows, column) for column in order)
             self._insert(table, zip([name] * len(rows), *columns, strict=True))
-            if text_columns(table):
-                self._db.execute(f"INSERT INTO {table}_fts ({table}_fts) VALUES ('rebuild')")
+            rebuild_search_index(self._db, table)
+
+    def _amend(self, name: str, amendment: Amendment) -> None:
+        table, cells, columns = amendment.table, amendment.cells, amendment.columns
+        if table == "ideas":  # each row lists its signals
+            sql = "SELECT DISTINCT signal_id FROM ideas WHERE analysis = ?"
+            keys = [key for (key,) in self._db.execute(sql, [name])]
+            rows = [joined([cells[signal] for signal in json.loads(key)], columns) for key in keys]
+        else:
+            keys, rows = amendment.signals, [cells[signal] for signal in amendment.signals]
+        settings = ", ".join(f'"{column}" = ?' for column in columns)
+        self._db.conn.executemany(
+            f"UPDATE {table} SET {settings} WHERE analysis = ? AND signal_id = ?",
+            zip(
+                *(_column(rows, column) for column in columns),
+                [name] * len(keys),
+                keys,
+                strict=True,
+            ),
+        )
+        if any(COLUMNS[table][column] == "text" for column in columns):
+            rebuild_search_index(self._db, table)
 
 
 def _to_json(value: object) -> str:

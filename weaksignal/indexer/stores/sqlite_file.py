@@ -18,6 +18,7 @@ APPLICATION_ID = int.from_bytes(b"wsig")
 BUSY_SECONDS = 60
 # A page holds several documents, and the cache a whole batch.
 _PAGE_BYTES, _CACHE_KILOBYTES = 16384, 32_000
+_WORTH_SHRINKING = 0.02  # the part of the file that is unused
 
 SCHEMA = """
 CREATE TABLE documents (
@@ -89,6 +90,11 @@ def transaction(database: Database, mode: str = "IMMEDIATE") -> Iterator[None]:
 
 def upgrade(database: Database) -> None:
     """Call this inside the transaction of a write, so that a kill leaves the old format whole."""
+    # Format 1 has a run's details in the table of runs, and they stay there until it is revised.
+    database.execute(
+        "CREATE TABLE IF NOT EXISTS run_pages "
+        "(run TEXT, name TEXT, value TEXT, PRIMARY KEY (run, name))"
+    )
     for table, columns in COLUMNS.items():
         present = database.table(table).columns_dict
         if not (lacking := [name for name in columns if name not in present]):
@@ -100,8 +106,27 @@ def upgrade(database: Database) -> None:
             database.execute(f'ALTER TABLE {table} ADD COLUMN "{name}" {kind}')
         if any(columns[name] == "text" for name in lacking):
             _create_search_index(database, table)
+        if "signal_id" in columns:
+            database.execute(
+                f"CREATE INDEX IF NOT EXISTS {table}_by_signal ON {table} (analysis, signal_id)"
+            )
     if _pragma(database, "user_version") < FORMAT_VERSION:
         database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def shrink(database: Database) -> None:
+    """Rewriting the file holds up other writers, so it is done only if it gains much."""
+    if _pragma(database, "freelist_count") < _WORTH_SHRINKING * _pragma(database, "page_count"):
+        return
+    database.execute("VACUUM")
+    with transaction(database):
+        for table in COLUMNS:
+            rebuild_search_index(database, table)  # VACUUM may give the rows other numbers
+
+
+def rebuild_search_index(database: Database, table: str) -> None:
+    if text_columns(table):
+        database.execute(f"INSERT INTO {table}_fts ({table}_fts) VALUES ('rebuild')")
 
 
 def file_uri(path: PurePath) -> str:
@@ -148,7 +173,7 @@ def _create_search_index(database: Database, table: str) -> None:
         f"CREATE VIRTUAL TABLE {table}_fts USING fts5 ({text_columns(table)}, content={table})"
     )
     _merge_seldom(database, table)
-    database.execute(f"INSERT INTO {table}_fts ({table}_fts) VALUES ('rebuild')")
+    rebuild_search_index(database, table)
 
 
 def _merge_seldom(database: Database, table: str) -> None:

@@ -16,6 +16,7 @@ OUTLINES = "outlines"  # by analysis: the title, summary and signals of its brie
 BASES = "bases"  # by run: the documents that it rests on
 LABELS = "labels"  # by analysis and signal
 EARLIER_LABELS = "earlier labels"  # by analysis: what its last changes replaced, for undoing
+UNPUBLISHED = "unpublished"  # by analysis: true while its tables may lack a label
 IDEAS = "ideas"  # by analysis and problem: those last mined for it
 TRACES = "traces"  # by analysis: the last trace
 ARRIVALS = "arrivals"  # by run: what its documents add to the last digest
@@ -42,6 +43,7 @@ ALL = (
     BASES,
     LABELS,
     EARLIER_LABELS,
+    UNPUBLISHED,
     IDEAS,
     TRACES,
     ARRIVALS,

@@ -51,6 +51,11 @@ class Lease:
                 if not self._depth:
                     self._holding.close()
 
+    @property
+    def depth(self) -> int:
+        """How many times this command holds it now."""
+        return self._depth
+
     def confirm(self) -> None:
         """Call this before a write that counts: a holder that slept may have been replaced."""
         if self._depth and not self._write(self._token):

@@ -1,26 +1,33 @@
 """Runs and state on a cluster: strings by group and name, in indices that nobody searches."""
 
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import TypeVar
 
 from weaksignal import limits
 from weaksignal.batches import batched
 from weaksignal.indexer.stores.cluster.rows import Change, Rows, key_of
+from weaksignal.indexer.stores.details import StoredDetails, pages_of
 from weaksignal.model.records import Run, RunDetails, RunSummary
 
 # A large record is stored in pieces, to stay far below the limit on a request's size.
 _PIECE_CHARACTERS = 2 * limits.MEGABYTE
-_PIECES_A_CALL, _VALUES_A_CALL = 10, 2000
+_PIECES_A_CALL, _PAGES_A_CALL, _VALUES_A_CALL = 10, 100, 2000
 _SUMMARIES, _REVISIONS = "summaries", "revisions"
-_PARTS = ("run", "details")
+_RUN, _PAGES, _FORMAT_1_DETAILS = _PARTS = ("run", "pages", "details")
+# A revision never changes, so a process that serves many pages need not fetch it for each.
+_last_read: dict[tuple[str, str], str] = {}
+
+Chosen = TypeVar("Chosen")
 
 
 class Groups:
     def __init__(self, rows: Rows) -> None:
-        self.rows = rows
+        self.rows, self._is_fresh = rows, True
 
-    def put(self, group: str, values: Mapping[str, str | None]) -> None:
-        """None deletes a name."""
+    def put(self, group: str, values: Mapping[str, str | None], *, refresh: bool = True) -> None:
+        """None deletes a name. Without `refresh`, others can only `get` these for a moment."""
 
         def change(name: str, value: str | None) -> Change:
             key = key_of(f"{group}/{name}")
@@ -28,14 +35,24 @@ class Groups:
             return key, None if value is None else row
 
         self.rows.write(change(*pair) for pair in values.items())
-        self.rows.refresh()
+        self._is_fresh = False
+        if refresh:
+            self.make_visible()
 
-    def get(self, group: str, names: Iterable[str]) -> dict[str, str]:
-        batches = batched((key_of(f"{group}/{name}") for name in names), _VALUES_A_CALL)
+    def make_visible(self) -> None:
+        if not self._is_fresh:
+            self._is_fresh = True
+            self.rows.refresh()
+
+    def get(
+        self, group: str, names: Iterable[str], at_once: int = _VALUES_A_CALL
+    ) -> dict[str, str]:
+        batches = batched((key_of(f"{group}/{name}") for name in names), at_once)
         rows = (row for batch in batches for row in self.rows.get(batch).values())
         return {row["name"]: row["value"] for row in rows}
 
     def whole(self, group: str, page: int = _VALUES_A_CALL) -> dict[str, str]:
+        self.make_visible()
         hits = self.rows.scan(query={"term": {"group": group}}, page=page)
         return {hit["_source"]["name"]: hit["_source"]["value"] for hit in hits}
 
@@ -48,8 +65,8 @@ class StoredRuns:
 
     def write(self, run: Run, details: RunDetails) -> None:
         revision = f".{secrets.token_hex(4)}"
-        for part, record in zip(_PARTS, (run, details), strict=True):
-            self._groups.put(f"{run.id}.{part}{revision}", _pieces(record.model_dump_json()))
+        self._groups.put(f"{run.id}.{_RUN}{revision}", _pieces(run.model_dump_json()))
+        self._groups.put(f"{run.id}.{_PAGES}{revision}", dict(pages_of(details)))
         self._groups.put(_REVISIONS, {run.id: revision})
 
     def list_run(self, run: Run) -> None:
@@ -60,13 +77,31 @@ class StoredRuns:
         found = map(RunSummary.model_validate_json, self._groups.whole(_SUMMARIES).values())
         return sorted(found, key=lambda summary: summary.created)
 
-    def read(self, run_id: str, part: str) -> str:
-        revision = self._revision(run_id)
+    def run(self, run_id: str) -> Run:
         while True:
-            pieces = self._groups.whole(f"{run_id}.{part}{revision}", _PIECES_A_CALL)
-            read, revision = revision, self._revision(run_id)
-            if read == revision:
-                return "".join(piece for _, piece in sorted(pieces.items()))
+            revision = self._revision(run_id)
+            group = f"{run_id}.{_RUN}{revision}"
+            if record := _last_read.get(key := (self._groups.rows.alias, group)):
+                return Run.model_validate_json(record)
+            record = self._joined(group)
+            if revision == self._revision(run_id):
+                _last_read.clear()
+                _last_read[key] = record
+                return Run.model_validate_json(record)
+
+    def details(self, run_id: str, choose: Callable[[StoredDetails], Chosen]) -> Chosen:
+        """It starts again if the run is revised meanwhile, since the old pages are then deleted."""
+        while not (revision := self._revision(run_id)):
+            record = self._joined(f"{run_id}.{_FORMAT_1_DETAILS}")
+            if not self._revision(run_id):
+                return choose(StoredDetails.of_format_1(record))
+        read = partial(self._groups.get, f"{run_id}.{_PAGES}{revision}", at_once=_PAGES_A_CALL)
+        try:
+            return choose(StoredDetails(read))
+        except KeyError:
+            if revision == self._revision(run_id):
+                raise
+        return self.details(run_id, choose)
 
     def delete_unused(self) -> None:
         """Earlier revisions, and runs that were killed before they were listed. Needs the lock."""
@@ -81,6 +116,10 @@ class StoredRuns:
         unused = {"bool": {"must_not": {"terms": {"group": [_SUMMARIES, _REVISIONS, *used]}}}}
         rows.write([(hit["_id"], None) for hit in rows.scan(query=unused, _source=False)])
         rows.refresh()
+
+    def _joined(self, group: str) -> str:
+        pieces = self._groups.whole(group, _PIECES_A_CALL)
+        return "".join(piece for _, piece in sorted(pieces.items()))
 
     def _revision(self, run_id: str) -> str:
         """Runs of format 1 have none."""

@@ -7,14 +7,16 @@ from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Any
 
 from weaksignal.batches import batched
+from weaksignal.indexer.stores.cluster.amending import amend
 from weaksignal.indexer.stores.cluster.connection import Connection
 from weaksignal.indexer.stores.cluster.indices import BASE_KINDS, LOCKS, Draft, Indices
 from weaksignal.indexer.stores.cluster.lease import Lease
 from weaksignal.indexer.stores.cluster.records import Groups, StoredRuns
 from weaksignal.indexer.stores.cluster.texts import Texts, document_from
-from weaksignal.model.documents import Document
-from weaksignal.model.records import Run, RunDetails, RunSummary
-from weaksignal.model.tables import DOCUMENT, Row, Tables, joined
+from weaksignal.indexer.stores.details import StoredDetails
+from weaksignal.model.documents import Document, Skip
+from weaksignal.model.records import Assignment, Run, RunDetails, RunSummary
+from weaksignal.model.tables import DOCUMENT, Amendment, Row, Tables, joined
 from weaksignal.progress import Progress
 from weaksignal.settings import Cluster
 
@@ -68,10 +70,25 @@ class ClusterStore(Texts):
     def revise_run(self, run: Run, details: RunDetails) -> None:
         with self.exclusive():
             self._runs.write(run, details)
+            self._runs.list_run(run)
+            self._runs.delete_unused()
 
     def publish(self, name: str, tables: Tables) -> None:
         with self.exclusive():
             self._swap_in(self._drafts(name, tables, self._latest_id(name)))
+
+    def amend(self, name: str, amendments: Sequence[Amendment]) -> bool:
+        by_table = {each.table: each for each in amendments}
+        if "assignments" in by_table:
+            by_table["tagged"] = by_table["assignments"]
+        by_alias = {self._indices.alias(table, name): each for table, each in by_table.items()}
+        with self.exclusive():
+            return not by_alias or amend(self._connection, by_alias)
+
+    def compact(self) -> None:
+        """The server merges deleted rows away by itself, and `rebuild` copies none of them."""
+        with self.exclusive():
+            self._runs.delete_unused()
 
     def runs(self) -> list[RunSummary]:
         return self._runs.summaries()
@@ -81,10 +98,18 @@ class ClusterStore(Texts):
         return self.run(run_id) if run_id else None
 
     def run(self, run_id: str) -> Run:
-        return Run.model_validate_json(self._runs.read(run_id, "run"))
+        return self._runs.run(run_id)
 
     def details(self, run_id: str) -> RunDetails:
-        return RunDetails.model_validate_json(self._runs.read(run_id, "details"))
+        return self._runs.details(run_id, StoredDetails.whole)
+
+    def assignments(
+        self, run_id: str, signal: str | None = None, offset: int = 0, limit: int | None = None
+    ) -> list[Assignment]:
+        return self._runs.details(run_id, lambda stored: stored.assignments(signal, offset, limit))
+
+    def left_out(self, run_id: str) -> list[Skip]:
+        return self._runs.details(run_id, StoredDetails.left_out)
 
     def read_state(self, section: str, keys: Sequence[str] | None = None) -> dict[str, Any]:
         values = self._state.whole(section) if keys is None else self._state.get(section, keys)
@@ -94,13 +119,17 @@ class ClusterStore(Texts):
         if values:
             encoded = {key: None if v is None else json.dumps(v) for key, v in values.items()}
             self._before_writing()
-            self._state.put(section, encoded)
+            self._state.put(section, encoded, refresh=not self._lock.depth)
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
         self._before_writing()
         with self._lock.held():
-            yield
+            try:
+                yield
+            finally:
+                if self._lock.depth == 1:  # once for all that was written, since it is slow
+                    self._state.make_visible()
 
     def versions_used(self) -> dict[str, str]:
         return {"engine": self._connection.engine, "analyzer": self._connection.engine}
