@@ -169,10 +169,11 @@ def test_the_next_writer_recovers_from_a_killed_reindex(study, source, server, m
 def test_a_request_whose_answer_is_lost_does_not_conflict_with_itself(study, source):
     weaksignal.scan(study, source)
     forward, seen = as_elasticsearch(study.store), set()
+    endings = ("/results", "/_aliases", "/_update_by_query")
 
     def answer(request):
         reply = forward(request)
-        is_write = request.method != "GET" and request.path.endswith(("/results", "/_aliases"))
+        is_write = request.method != "GET" and request.path.endswith(endings)
         if is_write and request.path not in seen:
             seen.add(request.path)
             return None
@@ -180,8 +181,9 @@ def test_a_request_whose_answer_is_lost_does_not_conflict_with_itself(study, sou
 
     with serve(answer) as proxy:
         weaksignal.label(through(study, proxy), "s1", name="Mine")
+        weaksignal.analyze(through(study, proxy).model_copy(update={"stop_words": ["zeolite"]}))
     assert weaksignal.show(study, "s1").name == "Mine"
-    assert "/_aliases" in seen
+    assert len(seen) == len(endings)
 
 
 def test_the_lock_is_renewed_for_as_long_as_it_is_held(study, source, monkeypatch):

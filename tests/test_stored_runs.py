@@ -156,3 +156,28 @@ def test_a_page_of_assignments_is_a_slice_and_loads_little_more(sizes, chosen, o
     assert stored.assignments(signal, offset, limit) == expected
     assert len(asked) <= 3 + len(expected) // 200
     assert stored.whole() == details
+
+
+@on_both_stores
+@pytest.mark.parametrize("method", ["stable", "paper"])
+def test_a_merge_reuses_the_themes_and_gives_what_an_analysis_gives(
+    any_store, records, tmp_path, monkeypatch, method
+):
+    rising = collection(200, 1, {"x": 0.1}, date="2022")
+    study = any_store.model_copy(update={"analysis": weaksignal.Analysis(method=method)})
+    first = weaksignal.scan(study, write_lines(tmp_path / "all.jsonl", records + rising)).run
+    a, b = first.patterns[:2]
+    with monkeypatch.context() as patch:
+        for search in ("find_themes", "look_ahead"):
+            patch.delattr(f"weaksignal.study.computing.{search}")
+        weaksignal.label(study, b.id, merge_into=a.id)
+        weaksignal.undo_label(study)
+        undone = weaksignal.latest_run(study)
+        weaksignal.label(study, b.id, merge_into=a.id)
+    assert (undone.shortlist, undone.patterns) == (first.shortlist, first.patterns)
+    merged = weaksignal.latest_run(study)
+    assert weaksignal.analyze(study).id == merged.id
+
+    add_documents(study, 2)
+    weaksignal.undo_label(study)
+    assert weaksignal.latest_run(study).documents > first.documents

@@ -6,6 +6,7 @@ from weaksignal.indexer.stores import Store
 from weaksignal.model.corpus import Corpus
 from weaksignal.progress import Progress
 from weaksignal.study.basis import fingerprint
+from weaksignal.study.findings import inputs_of, kept_findings
 from weaksignal.study.preparation import documents_to_analyse, prepare
 from weaksignal.study.runs import Computed
 from weaksignal.study.tasks import Task
@@ -22,8 +23,13 @@ def compute(store: Store, task: Task, stored: Corpus, progress: Progress) -> Com
     progress(STEP, 1, STEPS)
     analysed = documents_to_analyse(store, study, prepared)
     progress(STEP, 2, STEPS)
-    outlook = look_ahead(analysed)
-    found = find_themes(analysed)
+    documents = fingerprint((entry.reference.id, entry.digest) for entry in stored.entries)
+    inputs = inputs_of(study, analysed, documents)
+    # A run is repeated for the sake of a merge, which changes no theme.
+    if task.request.same_settings and (kept := kept_findings(store, study.name, inputs, analysed)):
+        found, outlook = kept
+    else:
+        outlook = look_ahead(analysed)
+        found = find_themes(analysed)
     progress(STEP, 3, STEPS)
-    digests = ((entry.reference.id, entry.digest) for entry in stored.entries)
-    return Computed(prepared, analysed, found, outlook, fingerprint(digests))
+    return Computed(prepared, analysed, found, outlook, documents, inputs)

@@ -25,6 +25,7 @@ from weaksignal.model.records import Basis, Definition, Funnel, Run, RunDetails
 from weaksignal.study.arrivals import find_arrivals
 from weaksignal.study.basis import keep_basis
 from weaksignal.study.digests import arrivals_of, arrivals_without, keep_arrivals, told_by
+from weaksignal.study.findings import keep_findings
 from weaksignal.study.history import abridge_older_runs
 from weaksignal.study.preparation import PreparedCorpus
 from weaksignal.study.publishing import is_unpublished, publish_side_tables, tables_of
@@ -43,6 +44,7 @@ class Computed:
     found: Findings
     outlook: Outlook | None
     fingerprint: str  # of the stored documents
+    inputs: str  # a hash of all that `found` and `outlook` depend on
 
 
 @dataclass(frozen=True)
@@ -156,6 +158,8 @@ def _save(store: Store, draft: RunDraft) -> Run:
     # First, so that an id stays taken even if the run is killed before it appears.
     keep_definitions(store, run.name, draft.definitions)
     keep_basis(store, run.id, draft.basis)
+    made = draft.computed
+    keep_findings(store, run.name, made.inputs, made.analysed, made.found, made.outlook)
     keep_arrivals(store, run.id, _still_stored(store, draft.arrivals))
     store.write_state(TRACES, {run.name: None})  # it shows the previous run
     store.save_run(run, details, tables_of(store, run, details))

@@ -13,6 +13,7 @@ GLOSSARIES = "glossaries"  # by target language: the one last worked out
 CORRECTIONS = "corrections"  # by languages and word
 DEFINITIONS = "memories"  # by analysis: every signal that it has had
 OUTLINES = "outlines"  # by analysis: the title, summary and signals of its briefing
+FINDINGS = "findings"  # by analysis: the themes that its latest run was made of
 BASES = "bases"  # by run: the documents that it rests on
 LABELS = "labels"  # by analysis and signal
 EARLIER_LABELS = "earlier labels"  # by analysis: what its last changes replaced, for undoing
@@ -40,6 +41,7 @@ ALL = (
     CORRECTIONS,
     DEFINITIONS,
     OUTLINES,
+    FINDINGS,
     BASES,
     LABELS,
     EARLIER_LABELS,
