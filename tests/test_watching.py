@@ -1,5 +1,6 @@
 """Watched topics."""
 
+import json
 import random
 from pathlib import Path
 
@@ -113,7 +114,9 @@ def test_a_topic_without_documents_waits_for_them_through_new_settings(study):
     assert [point.documents for point in made.signal.history] == [0, 0, 0]
     assert "No analysed document has it yet" in made.notes[0]
     assert weaksignal.write_report(study, "report.html")
-    assert weaksignal.export(study, "tables.csv")
+    signals = weaksignal.export(study, "tables.jsonl")[0].read_text().splitlines()
+    watched = [row["signal_id"] for row in map(json.loads, signals) if row["watched"]]
+    assert watched == [made.signal.id]
     more = [saying(f"cell {n}", f"A solid state battery has {n} cells.") for n in range(8)]
     weaksignal.index(study, write_lines(Path("more.jsonl"), more))
     assert "8 document(s) were indexed after" in weaksignal.watch(study, made.signal.id).notes[1]

@@ -54,6 +54,7 @@ COLUMNS: dict[str, dict[str, ColumnType]] = {
         "share_now": "float",
         "shortlist": "integer",
         "reason": "keyword",
+        "watched": "boolean",
         **RATING,
     },
     "assignments": {
@@ -182,6 +183,7 @@ def pattern_rows(run: Run) -> list[Row]:
             "share_now": pattern.share_now,
             "shortlist": places.get(pattern.id),
             "reason": pattern.reason,
+            "watched": pattern.watched is not None,
         }
         for rank, pattern in enumerate(run.patterns, 1)
     ]

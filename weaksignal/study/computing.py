@@ -26,7 +26,8 @@ def compute(store: Store, task: Task, stored: Corpus, progress: Progress) -> Com
     documents = fingerprint((entry.reference.id, entry.digest) for entry in stored.entries)
     inputs = inputs_of(study, analysed, documents)
     # A run is repeated for the sake of a merge, which changes no theme.
-    if task.request.same_settings and (kept := kept_findings(store, study.name, inputs, analysed)):
+    is_repeat = is_present and task.request.same_settings
+    if is_repeat and (kept := kept_findings(store, study.name, inputs, analysed)):
         found, outlook = kept
     else:
         outlook = look_ahead(analysed)
