@@ -6,7 +6,10 @@ from itertools import groupby
 from weaksignal.model.actors import Actor, Standing, by_standing
 from weaksignal.report.console import say, table
 
-_NONE = "No organisation or publisher was found in the documents."
+_NONE = (
+    "The latest run lists no organisation or publisher. If an earlier version made it, run "
+    "`weaksignal analyze`."
+)
 _NAMED_IN_A_LINE = 4
 
 
