@@ -1,11 +1,14 @@
 """The workbench over HTTP: its guards, its jobs, and the routine on each store."""
 
+import gzip
 import io
 import json
 import os
+import re
 import socket
 import threading
 import time
+from collections import Counter
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -20,6 +23,9 @@ from stores import on_both_stores
 
 import weaksignal
 from weaksignal import Study
+from weaksignal.indexer.stores import open_store
+from weaksignal.model.written import Claim, KeptWriting, Quotation, SuggestedVerdict, Written
+from weaksignal.study.written import keep_writings
 from weaksignal.workbench import server as listener
 from weaksignal.workbench.app import REQUEST_BYTES
 from weaksignal.workbench.tasks import Tasks
@@ -69,8 +75,10 @@ def test_every_answer_has_the_policy_and_sets_no_cookie(empty):
 def test_before_a_scan_every_page_says_what_to_do(empty):
     for address in ("", "main/search", "main/ideas", "main/digest", "main/briefing", "main/jobs"):
         assert empty.page(address).xpath("//main//a[contains(@href, '/main/study')]")
-    assert "No source given" in text_of(empty.job("main/scan"))
-    assert list(empty.folder.iterdir()) == []
+    with served() as client:
+        assert "Drop in some files" in text_of(
+            client.job("main/study", hypothesis="", addresses="")
+        )
 
 
 @pytest.mark.parametrize(
@@ -227,3 +235,52 @@ def test_the_routine_from_files_and_a_feed_to_the_briefing(any_store, site, cli)
         assert json.loads(cli("list", "runs", "--json", *where).out)[-1]["hypothesis"] is None
         assert text_of(client.page("other/study"), "//*[@id='hypothesis']") == ""
         assert text_of(client.page("main/study"), "//*[@id='hypothesis']") == HYPOTHESIS
+
+
+def every_page(client):
+    """Follows the workbench's own links, a few of each kind, and gives all that the pages say."""
+    waiting, seen, kinds, said = [client.url], set(), Counter(), []
+    while waiting:
+        page = client.page(waiting.pop(0))
+        said.append(text_of(page))
+        for link in page.xpath("//a/@href"):
+            kind = re.sub(r"\d+|(?<=\bq=)[^&]*|(?<=\bid=).*|#.*", "", link)
+            if link.startswith(client.url) and link not in seen and kinds[kind] < 2:
+                kinds[kind] += 1
+                seen.add(link)
+                waiting.append(link)
+    assert len(said) > 20
+    return " ".join(said)
+
+
+def test_every_link_works_on_a_store_of_format_1():
+    stored = (Path(__file__).parent / "fixtures/format-1.sqlite.gz").read_bytes()
+    Path("study.db").write_bytes(gzip.decompress(stored))
+    with served() as client:
+        assert weaksignal.latest_run(Study()).shortlisted[0].name in every_page(client)
+
+
+def test_every_link_works_without_dates_and_a_model_is_named_by_its_text(study, source):
+    run = weaksignal.scan(study.model_copy(update={"hypothesis": HYPOTHESIS}), source).run
+    weaksignal.watch(study, "unheard of gadgets")
+    signal = run.shortlisted[0]
+    best = signal.evidence[0]
+    cites = [Quotation(sentence=best.evidence, document=best.document)]
+    written = Written(
+        model="made-up-model",
+        created=run.created,
+        summary=[Claim(text="It is <b>small</b>.", cites=cites)],
+        verdicts=[SuggestedVerdict(text="It fits.", cites=cites, statement=1, verdict="supports")],
+    )
+    with open_store(study) as store:
+        kept = KeptWriting(question="", statements=run.statements, written=written)
+        keep_writings(store, study.name, {signal.id: kept})
+    with served() as client:
+        said = every_page(client)
+        largest = max(run.patterns, key=lambda pattern: len(pattern.documents))
+        (link,) = client.job(f"main/signals/{largest.id}/inside").xpath("//*[@id='onward']/@href")
+        assert link.endswith(f"/main_{largest.id}/signals")
+        assert "Inside one theme" in text_of(client.page(link))
+    assert "It is <b>small</b>. [source] Written by a language model, made-up-model." in said
+    assert "A language model suggests that it supports this." in said
+    assert "No document has this yet." in said

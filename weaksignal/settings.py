@@ -219,6 +219,11 @@ class Study(Section):
         """None keeps the hypothesis that an analysis has, and "" clears it."""
         return self.hypothesis not in (None, self._borrowed_hypothesis)
 
+    @property
+    def has_sources(self) -> bool:
+        """Whether `scan` has anything to read when it is given nothing."""
+        return bool(self.sources or self.search.services)
+
     @classmethod
     def load(cls, path: str | Path | None = None, overrides: Mapping[str, Any] = {}) -> Self:
         """Read a study.toml, if given, then apply overrides such as `{"analysis.k_max": 30}`."""

@@ -71,10 +71,6 @@ def study() -> Study:
     return loaded
 
 
-def has_sources() -> bool:
-    return bool(study().sources or study().search.services)
-
-
 def analyses() -> dict[str, RunSummary]:
     """The latest run of each. There are none before the first scan."""
     if "analyses" not in g:

@@ -1,5 +1,6 @@
 """Fill the workbench's templates, which build on those of the briefing."""
 
+import os
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -10,9 +11,10 @@ from flask import g, request, url_for
 from jinja2 import Environment, PackageLoader
 
 from weaksignal import limits
+from weaksignal.model.documents import Reference
 from weaksignal.model.records import Label
 from weaksignal.report import pages
-from weaksignal.workbench.context import has_sources, workbench
+from weaksignal.workbench.context import study, workbench
 
 
 def render(template: str, **values: Any) -> str:
@@ -23,14 +25,19 @@ def render(template: str, **values: Any) -> str:
 def _environment() -> Environment:
     environment = pages.environment(PackageLoader("weaksignal.workbench"))
     environment.auto_reload = False
-    environment.filters |= {"spellings_of": _spellings_of, "query_words": _query_words}
+    environment.filters |= {
+        "spellings_of": _spellings_of,
+        "query_words": _query_words,
+        "from_folder": _from_folder,
+    }
     environment.globals |= {
         "g": g,
         "request": request,
         "url_for": url_for,
         "url_with": _url_with,
         "workbench": workbench,
-        "has_sources": has_sources,
+        "has_name": _has_name,
+        "current_study": study,
         "NO_LABEL": Label(),
         "FEWEST_DOCUMENTS": limits.STUDY_DOCUMENTS,
     }
@@ -41,6 +48,16 @@ def _url_with(**changes: Any) -> str:
     """This page's address, with some of its parameters changed."""
     parameters = {key: value for key, value in (request.args.to_dict() | changes).items() if value}
     return f"?{urlencode(parameters)}"
+
+
+def _has_name(about: Reference, quoted: str) -> bool:
+    """Whether it has one that adds to the quotation. An address or a row's id does not."""
+    return bool(about.title or about.file) and about.title != quoted
+
+
+def _from_folder(place: str) -> str:
+    """A path in the study's folder is shown from there."""
+    return place.removeprefix(f"{workbench().file.parent.resolve()}{os.sep}")
 
 
 def _query_words(query: str) -> list[str]:

@@ -21,7 +21,7 @@ from inspect import signature
 from multiprocessing.connection import Connection
 from typing import Any, Literal
 
-from weaksignal.errors import WeakSignalError
+from weaksignal.errors import MissingStudyError, WeakSignalError
 
 Work = Callable[..., Any]
 State = Literal["waiting", "running", "done", "failed", "stopped"]
@@ -156,6 +156,8 @@ def _perform(pickled: bytes, connection: Connection) -> None:
         send(
             "done", work(progress=progress) if "progress" in signature(work).parameters else work()
         )
+    except MissingStudyError:
+        send("failed", "The study has no documents yet. Drop in some files, or list a feed.")
     except (WeakSignalError, OSError) as error:
         send("failed", str(error))
     except Exception as error:

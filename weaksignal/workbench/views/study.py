@@ -1,6 +1,7 @@
 """Say what the study is made from, and scan it."""
 
 from functools import partial
+from pathlib import Path
 from typing import Literal
 
 from flask import Blueprint, g, request
@@ -10,6 +11,7 @@ import weaksignal
 from weaksignal import limits
 from weaksignal.report.wording import counted, listed
 from weaksignal.settings import is_url
+from weaksignal.study.added_files import folder_of
 from weaksignal.workbench import context
 from weaksignal.workbench.context import Notice, go_to, workbench
 from weaksignal.workbench.forms import PAGE_SIZE, Form, Lines, Paging, lines_of
@@ -27,13 +29,14 @@ class Setup(Form):
 @views.get("/study")
 def setup() -> ResponseReturnValue:
     study, analyses = context.study(), context.analyses()
+    added = folder_of(workbench().file)
     return render(
         "study.html",
         study=study,
         latest=analyses.get(study.name),
         hypothesis=weaksignal.current_hypothesis(study),
         addresses=[source for source in study.sources if is_url(source)],
-        paths=[source for source in study.sources if not is_url(source)],
+        paths=[source for source in study.sources if not is_url(source) and Path(source) != added],
         files=weaksignal.list_files(workbench().file),
         largest_file=limits.FILE_BYTES,
     )
@@ -54,9 +57,9 @@ def save() -> ResponseReturnValue:
         },
     )
     study = workbench().study(name=g.analysis, hypothesis=form.hypothesis)
-    if form.job == "analyze":
-        return context.follow("scan", "Analysing", partial(weaksignal.analyze, study))
-    return context.follow("scan", "Scanning", partial(weaksignal.scan, study))
+    if form.job == "scan" and study.has_sources:
+        return context.follow("scan", "Scanning", partial(weaksignal.scan, study))
+    return context.follow("scan", "Analysing", partial(weaksignal.analyze, study))
 
 
 @views.post("/scan")
@@ -89,4 +92,6 @@ def other_analysis() -> ResponseReturnValue:
 def skipped() -> ResponseReturnValue:
     skips, paging = weaksignal.list_skipped(context.study()), Paging.read(request.args)
     rows = skips[paging.offset :][:PAGE_SIZE]
-    return render("skipped.html", skips=skips, rows=rows, paging=paging)
+    # Documents that an analysis left out for these reasons are stored, and can be read.
+    stored = context.latest_run().funnel.left_out if g.analysis in context.analyses() else {}
+    return render("skipped.html", skips=skips, rows=rows, paging=paging, stored=stored)
