@@ -23,11 +23,13 @@ from pathlib import Path
 from urllib.parse import quote
 
 import httpx
-from corpora import load
+from corpora import load, write
 
 import weaksignal
 
 PAGE_GOAL, LABEL_GOAL, REQUESTS = 200, 300, 15
+# The latest documents, which come after a digest.
+NEWS = 500
 
 
 def requests(study: weaksignal.Study, client: httpx.Client) -> Iterator[tuple[str, int, Callable]]:
@@ -90,6 +92,14 @@ def measure(study: weaksignal.Study, folder: str) -> bool:
     return is_met
 
 
+def scan_in_two_steps(study: weaksignal.Study, source: str, folder: str) -> None:
+    """So that the digest has news to tell, as it has in any week but the first."""
+    earlier = sorted(load(source), key=lambda document: document["date"])[:-NEWS]
+    weaksignal.scan(study, write(Path(folder, "documents.jsonl"), earlier))
+    weaksignal.digest(study)
+    weaksignal.scan(study, write(Path(folder, "documents.jsonl"), load(source)))
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("source")
@@ -103,7 +113,7 @@ def main() -> int:
         if given.scanned:
             shutil.copy(given.scanned, study.store)
         else:
-            weaksignal.scan(study, given.source)
+            scan_in_two_steps(study, given.source, folder)
         if not weaksignal.list_problems(study):
             weaksignal.ideas(study, problem=load(given.source)[0]["text"])
         is_met = measure(study, folder)

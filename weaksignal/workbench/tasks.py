@@ -4,6 +4,7 @@ Each has a process of its own, so that pages stay quick meanwhile, it can be sto
 is given back. A job that is ended at any point leaves the study whole.
 """
 
+import gc
 import os
 import pickle
 import signal
@@ -114,7 +115,7 @@ def _in_a_process(task: Task) -> tuple[State, Any]:
     # Unlike "spawn", this does not run the calling script again.
     context = get_context("loky")
     ours, theirs = context.Pipe()
-    process = context.Process(target=_perform, args=(task.work, theirs))
+    process = context.Process(target=_perform, args=(task.work, theirs, gc.get_threshold()))
     with ours:
         with theirs:
             process.start()
@@ -133,7 +134,7 @@ def _in_a_process(task: Task) -> tuple[State, Any]:
             process.join()
 
 
-def _perform(pickled: bytes, connection: Connection) -> None:
+def _perform(pickled: bytes, connection: Connection, collect_after: tuple[int, ...]) -> None:
     sending = threading.Lock()
 
     def send(kind: str, content: Any) -> None:
@@ -149,6 +150,7 @@ def _perform(pickled: bytes, connection: Connection) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server to handle
+    gc.set_threshold(*collect_after)  # as the command line has tuned it
     warnings.simplefilter("ignore")
     threading.Thread(target=leave_with_server, daemon=True).start()
     try:
