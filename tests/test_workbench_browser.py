@@ -199,11 +199,12 @@ def test_a_phone_goes_from_the_list_to_a_signal_and_its_text(study, workbench, n
 
 def test_a_search_is_watched_ideas_are_mined_and_the_briefing_downloads(study, workbench, new_page):
     page = new_page()
-    page.goto(workbench.url)
-    page.keyboard.press("/")
-    page.get_by_label("Words to search for").fill(WORD)
-    page.keyboard.press("Enter")
+    page.goto(f"{workbench.url}main/signals/s1")
+    # These letters must reach the search field, and not judge the signal that is still shown.
+    page.keyboard.type(f"/{WORD} -six\n")
     page.wait_for_url("**/search?*")
+    expect(page.get_by_label("Words to search for")).to_have_value(f"{WORD} -six")
+    assert weaksignal.list_labels(study) == {}
     page.locator(".history [data-period='2023']").hover()
     expect(page.locator(".tip")).to_have_text(re.compile(r"2023: \d+ documents"))
     expect(page.locator(".entries mark").first).to_have_text(WORD)
@@ -222,6 +223,11 @@ def test_a_search_is_watched_ideas_are_mined_and_the_briefing_downloads(study, w
     page.keyboard.press("Control+Enter")
     page.wait_for_url("**/ideas/2", **JOB)
     expect(page.locator(".ideas > li").first).to_be_visible()
+
+    page.evaluate("window.confirm = () => true; null")
+    page.get_by_role("button", name="Forget this problem").click()
+    expect(page.locator("#toast")).to_contain_text("forgotten")
+    assert [mined.number for mined in weaksignal.list_problems(study)] == [1]
 
     page.keyboard.type("gb")
     page.wait_for_url("**/briefing")

@@ -152,13 +152,16 @@ class Waiting:
         return threading.Event, ()
 
 
-def test_a_job_does_not_outlive_a_server_that_is_killed(site):
+def test_a_scan_can_be_stopped_and_does_not_outlive_a_server_that_is_killed(site):
     released = threading.Event()
     site["/slow"] = lambda _: released.wait(60) and Reply(status=404)
-    site["/later"] = article()
-    with served("--set", "crawl.delay=0", "--set", "crawl.concurrency=1") as client:
-        client.submit("main/study", hypothesis="", addresses=f"{site.url}/slow\n{site.url}/later")
+    with served("--set", "crawl.delay=0") as client:
+        client.submit("main/study", hypothesis="", addresses=f"{site.url}/slow")
         until(lambda: "/slow" in site.paths)
+        client.submit("main/jobs/1/stop")
+        assert "You stopped this job" in text_of(client.ended("main/jobs/1"))
+        client.submit("main/scan")
+        until(lambda: site.paths.count("/slow") == 2)
         client.process.kill()
         # A job holds the server's output open for as long as it lives.
         began = time.monotonic()
@@ -235,6 +238,11 @@ def test_the_routine_from_files_and_a_feed_to_the_briefing(any_store, site, cli)
         assert json.loads(cli("list", "runs", "--json", *where).out)[-1]["hypothesis"] is None
         assert text_of(client.page("other/study"), "//*[@id='hypothesis']") == ""
         assert text_of(client.page("main/study"), "//*[@id='hypothesis']") == HYPOTHESIS
+
+        assert "note.html" not in text_of(
+            client.submit("main/study/files/remove", name="note.html")
+        )
+        assert "No document matches" in text_of(client.page("main/search?q=membranes"))
 
 
 def every_page(client):

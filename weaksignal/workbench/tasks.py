@@ -22,6 +22,9 @@ from inspect import signature
 from multiprocessing.connection import Connection
 from typing import Any, Literal
 
+import loky
+from loky.backend import get_context
+
 from weaksignal.errors import MissingStudyError, WeakSignalError
 
 Work = Callable[..., Any]
@@ -30,6 +33,8 @@ Kind = Literal["scan", "ideas", "watch", "download"]
 # Older results are let go, since one may hold a whole run.
 _REMEMBERED = 20
 _STOP_CHECK_SECONDS = 0.1
+# A process that has given its result may take so long to tidy up.
+_LEAVING_SECONDS = 2
 _CRASHED = "The job ended without a result. The machine may have run out of memory. Try it again."
 
 
@@ -110,8 +115,6 @@ class Tasks:
 
 
 def _in_a_process(task: Task) -> tuple[State, Any]:
-    from loky.backend import get_context
-
     # Unlike "spawn", this does not run the calling script again.
     context = get_context("loky")
     ours, theirs = context.Pipe()
@@ -124,6 +127,7 @@ def _in_a_process(task: Task) -> tuple[State, Any]:
                 if ours.poll(_STOP_CHECK_SECONDS):
                     kind, content = ours.recv()
                     if kind != "progress":
+                        process.join(_LEAVING_SECONDS)
                         return kind, content
                     task.steps = task.steps | content
             return "stopped", None
@@ -165,3 +169,6 @@ def _perform(pickled: bytes, connection: Connection, collect_after: tuple[int, .
     except Exception as error:
         traceback.print_exc()
         send("failed", f"A fault in weaksignal ended the job: {error!r}. Its window has the trace.")
+    # Idle parsers would be waited for, and their locks reported as leaked.
+    loky.get_reusable_executor(reuse=True).shutdown()
+    gc.freeze()  # or the interpreter would search every object for cycles as it ends

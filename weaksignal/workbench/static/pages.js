@@ -1,5 +1,5 @@
 // Fetches pages and puts them in place, so that the list keeps its position and no key is lost.
-//   a[data-quick]        is followed in this way, and so is every form that posts
+//   a[data-quick]        is followed in this way, and so are a link with a key and a form that posts
 //   form[data-swaps]     replaces only the element with that id
 //   form[data-confirms]  asks that first
 //   [data-live]          is replaced when a job has changed it
@@ -85,7 +85,9 @@ function show({ page, address }, addsToHistory = true) {
   swap(page, "page");
   document.querySelector(".tip").hidden = true;
   if (hasMoved) scrollTo(0, 0);
-  if (document.activeElement === document.body) byId("heading").focus({ preventScroll: true });
+  if (document.activeElement === document.body) {
+    (document.querySelector("main [autofocus]") ?? byId("heading")).focus({ preventScroll: true });
+  }
   arrive();
 }
 
@@ -97,7 +99,7 @@ export async function refresh() {
 }
 
 document.addEventListener("click", (event) => {
-  const link = event.target.closest("a[data-quick]");
+  const link = event.target.closest("a[data-quick], a[data-key]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
   inTurn(async () => show(await fetchPage(link.href)));
