@@ -23,8 +23,9 @@ from weaksignal.analysis.analysed import Analysed
 from weaksignal.analysis.arrays import indicator
 from weaksignal.analysis.emergence.shortlist import ranked
 from weaksignal.analysis.methods import find_themes, stable
-from weaksignal.analysis.methods.stable import chance, space, sweep, tuning
+from weaksignal.analysis.methods.stable import chance, sweep, tuning
 from weaksignal.analysis.methods.stable.nesting import Nesting
+from weaksignal.analysis.methods.stable.space import Points
 from weaksignal.analysis.prepare import tuning as preparation
 from weaksignal.analysis.prepare.hypothesis import Statements
 from weaksignal.analysis.prepare.non_subjects import NonSubjects
@@ -58,8 +59,9 @@ def _none(nesting):
 PARTS = {
     "Burstiness weighting": Part(SWEEP, preparation, {"BURSTINESS_POWER": 0}),
     "Extra weight on rarity": Part(SWEEP, preparation, {"RARITY_POWER": 1}),
-    "The rare-term view": Part(SWEEP, sweep, {"views": lambda *given: space.views(*given)[1:]}),
-    "The plain view": Part(SWEEP, sweep, {"views": lambda *given: space.views(*given)[:1]}),
+    "The rare-term view": Part(SWEEP, Points, {"views": property(lambda self: [self.plain])}),
+    "The plain view": Part(SWEEP, Points, {"views": property(lambda self: [self.rare])}),
+    "Joining centres that have met": Part(SWEEP, tuning, {"SAME_CENTRE": 2}),
     "Squaring the weights of votes": Part(CANDIDATES, tuning, {"VOTE_POWER": 1}),
     "Ridge prediction": Part(CANDIDATES, tuning, {"PREDICTED_PART": 0}),
     "Votes in the impact": Part(CANDIDATES, tuning, {"PREDICTED_PART": 1}),
@@ -68,12 +70,11 @@ PARTS = {
     "Dropping slices": Part(LISTING, Nesting, {"are_slices": _none}),
     "Dropping catch-alls": Part(LISTING, Nesting, {"are_catch_alls": _none}),
     "Dropping variants": Part(LISTING, tuning, {"SAME_IN_CLASS": tuning.SAME_DOCUMENTS}),
+    "Listing a theme at one size": Part(LISTING, tuning, {"SAME_TERMS": 2}),
     "Merit: persistence": Part(LISTING, tuning, {"PERSISTENCE_WEIGHT": 0}),
     "Merit: only the middle runs": Part(LISTING, tuning, {"PERSISTENCE_RUNS": (0, 1)}),
-    "Merit: strength": Part(LISTING, tuning, {"STRENGTH_WEIGHT": 0}),
     "Merit: leakage": Part(LISTING, tuning, {"LEAKAGE_WEIGHT": 0}),
     "Merit: echo": Part(LISTING, tuning, {"ECHO_WEIGHT": 0}),
-    "Merit: kinship": Part(LISTING, tuning, {"KINSHIP_WEIGHT": 0}),
     "Bonus for a related theme": Part(LISTING, tuning, {"RELATED_BONUSES": (0, 0)}, True),
 }
 
@@ -132,7 +133,9 @@ def remembering(function, key):
 
 def measure(case: Case) -> tuple[np.ndarray, dict[str, np.ndarray]]:
     """The figures of the whole method, and how each part's removal changes them."""
-    sweep_k = remembering(sweep.sweep_k, lambda counts, runs, *_: (runs, counts.indices.tobytes()))
+    sweep_k = remembering(
+        sweep.sweep_k, lambda sample, runs, _: (runs, sample.counts.indices.tobytes())
+    )
     confident = remembering(stable._confident_candidates, lambda *_: None)
 
     def reusing_steps_before(step: int) -> ExitStack:

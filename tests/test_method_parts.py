@@ -18,18 +18,19 @@ from weaksignal.analysis.kmeans import centres_of, nearest
 from weaksignal.analysis.methods import stable
 from weaksignal.analysis.methods.stable.candidates import propose
 from weaksignal.analysis.methods.stable.ranking import best_first
-from weaksignal.analysis.methods.stable.space import views
 from weaksignal.analysis.methods.stable.sweep import sweep_k
 from weaksignal.analysis.prepare.hypothesis import Statements
+from weaksignal.analysis.prepare.passages import Passages
 from weaksignal.analysis.prepare.weighting import log_tf_idf, term_profiles
-from weaksignal.analysis.svd import term_vectors
 
 RUNS = 48
 
 
 def themes_in(counts, *statements):
     named = Statements.of(statements, range(counts.shape[1]))
-    return stable.find(csr_array(counts, dtype=np.float32), named, Analysis()).themes
+    return stable.find(
+        Passages.whole(csr_array(counts, dtype=np.float32)), named, Analysis()
+    ).themes
 
 
 def documents_of(themes, signal_class=None):
@@ -53,7 +54,7 @@ def runs():
 
 @pytest.fixture(scope="module")
 def sweep():
-    return sweep_k(generate(0).counts, RUNS, Analysis(), np.random.default_rng(0))
+    return sweep_k(Passages.whole(generate(0).counts), RUNS, Analysis())
 
 
 def test_finds_the_small_themes_and_the_large_ones(runs):
@@ -132,10 +133,7 @@ def test_a_theme_is_not_led_by_a_term_that_few_of_its_members_use():
 
 
 def test_the_runs_take_turns_between_a_view_for_rare_terms_and_a_plain_one(sweep):
-    rng = np.random.default_rng(0)
-    rng.permutation(len(sweep.sample))  # as the sweep does, to get the same SVD
-    terms = term_vectors(sweep.weights, sweep.space.shape[1], rng)
-    rare, plain = views(sweep.weights, terms, sweep.space)
+    rare, plain = sweep.points.views
 
     def moved(view, run):
         """How many documents one more round of k-means would move."""
@@ -146,11 +144,16 @@ def test_the_runs_take_turns_between_a_view_for_rare_terms_and_a_plain_one(sweep
     assert in_rare_view == [True, False] * 5
 
 
-def test_a_term_that_the_space_hardly_reflects_counts_for_more_in_the_view_for_rare_terms():
-    terms = np.diag([0.9, 0.1])
-    weights = csr_array([[1.0, 1.0], [-1.0, -1.0]])
-    rare, plain = views(weights, terms, weights @ terms)
-    assert (rare[0, 1] / rare[0, 0], plain[0, 1] / plain[0, 0]) == pytest.approx((1 / 3, 1 / 9))
+def test_a_term_that_the_space_hardly_reflects_counts_for_more_in_the_view_for_rare_terms(sweep):
+    rare, plain = np.hsplit(sweep.space.axes, [sweep.space.rare_dimensions])
+    lengths = np.linalg.norm(plain[:, : rare.shape[1]], axis=1)
+    assert np.allclose(np.linalg.norm(rare, axis=1), np.sqrt(lengths), atol=1e-4)
+
+
+def test_a_passage_outside_the_sample_is_placed_and_judged_as_one_inside_it(sweep):
+    candidates = propose(sweep, Analysis())
+    outside = candidates.impacts_of(sweep.sample.counts)
+    assert np.corrcoef(outside.ravel(), candidates.impacts.ravel())[0, 1] > 0.98
 
 
 def test_the_space_settles_documents_that_the_runs_disagree_on(sweep):
@@ -160,11 +163,9 @@ def test_the_space_settles_documents_that_the_runs_disagree_on(sweep):
     labels[list(truth)] = 1
     labels[member, 4:], labels[stray, :7] = 0, 1  # in four runs of ten, and in seven
     clusters = indicator(labels + np.arange(0, 20, 2), 20)
-    divided = replace(
-        sweep, starts=np.arange(0, 21, 2), clusters=clusters, sampled_clusters=clusters
-    )
+    divided = replace(sweep, centres=[np.zeros((2, 1))] * 10, clusters=clusters)
     candidates = propose(divided, Analysis())
-    found = set(candidates.members[[candidates.sizes.argmin()]].indices)
+    found = set(candidates.members[[candidates.members.sum(axis=1).argmin()]].indices)
     assert member in found
     assert stray not in found
     assert f1(truth, found) > 0.95
@@ -180,12 +181,38 @@ BEST_AT_THE_ENDS = np.where((np.arange(RUNS) < 6) | (np.arange(RUNS) >= 40), 1, 
         {"agreement": [EVEN - 0.1, EVEN]},
         {"agreement": [BEST_AT_THE_ENDS, EVEN]},
         {"strength": [2, 3]},
-        {"kinship": [0, 0.4]},
     ],
-    ids=["more persistent", "more persistent in the middle", "stronger", "with a close relative"],
+    ids=["more persistent", "more persistent in the middle", "stronger"],
 )
-def test_of_two_variants_the_better_is_listed(sweep, difference):
-    given = {"agreement": [EVEN, EVEN], "strength": [3, 3], "kinship": [0, 0]} | difference
-    agreement, strengths, kinship = map(np.array, given.values())
+def test_of_two_variants_the_firmer_is_listed(sweep, difference):
+    given = {"agreement": [EVEN, EVEN], "strength": [3, 3]} | difference
+    agreement, strengths = map(np.array, given.values())
     twins = replace(propose(sweep, Analysis()).only(np.array([0, 0])), agreement=agreement)
-    assert best_first(twins, strengths, kinship, Analysis())[0].tolist() == [1]
+    assert best_first(twins, ["weak"] * 2, strengths, Analysis())[0].tolist() == [1]
+
+
+def test_persistence_adds_to_merit(sweep):
+    twins = propose(sweep, Analysis()).only(np.array([0, 0]))
+    twins = replace(twins, agreement=np.array([EVEN, EVEN + 0.1]))
+    _, merits = best_first(twins, ["weak"] * 2, np.array([3, 3]), Analysis())
+    assert merits[0] > 1
+
+
+def test_a_theme_is_not_listed_again_with_other_members_and_the_same_terms(sweep):
+    truth = sorted(generate(0).large[0])
+    impacts = np.zeros((2, len(sweep.sample)))
+    impacts[0, truth[:100:2] + truth[100::3]], impacts[1, truth] = 1, 1
+    twins = replace(propose(sweep, Analysis()).only(np.array([0, 0])), impacts=impacts)
+    assert len(best_first(twins, ["strong", "known"], np.ones(2), Analysis())[0]) == 1
+
+
+def test_one_more_document_leaves_the_first_ten_nearly_as_they_were(runs):
+    """Measured: 0.94."""
+    agreements = []
+    for collection, themes in runs:
+        counts, keys = collection.counts, Passages.whole(collection.counts).keys
+        fewer = Passages(counts[1:], np.arange(len(keys) - 1), keys[1:])
+        before = stable.find(fewer, Statements.of([], range(counts.shape[1])), Analysis()).themes
+        earlier = [{row + 1 for row in rows} for rows in documents_of(before, "weak")[:10]]
+        agreements.append(mean_f1(earlier, documents_of(themes, "weak")[:10]))
+    assert mean(agreements) > 0.9

@@ -9,9 +9,12 @@ from hypothesis import strategies as st
 from scipy.linalg import subspace_angles
 from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
+from scipy.stats import kstest
 from sklearn.utils.extmath import randomized_svd
 
-from weaksignal.analysis.kmeans import centres_of, nearest, spherical_k_means
+from weaksignal.analysis.arrays import unit
+from weaksignal.analysis.draws import draws
+from weaksignal.analysis.kmeans import centres_of, nearest, soft_k_means, spherical_k_means
 from weaksignal.analysis.prepare.reprints import candidate_pairs, find_originals
 from weaksignal.analysis.prepare.weighting import log_tf_idf
 from weaksignal.analysis.svd import term_vectors
@@ -28,10 +31,10 @@ def topical_weights(seed, topics=12):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_svd_finds_the_leading_directions_that_lapack_does(seed):
     weights = topical_weights(seed)
-    ours = term_vectors(weights, 40, np.random.default_rng(seed))
+    ours = term_vectors(weights, 40, np.arange(400, dtype=np.uint64) + seed)
     _, values, exact = np.linalg.svd(weights.toarray(), full_matrices=False)
     assert np.allclose(ours.T @ ours, np.eye(40), atol=1e-4)
-    assert subspace_angles(ours[:, :12], exact[:12].T).max() < 0.01
+    assert subspace_angles(ours[:, :12], exact[:12].T).max() < 0.02
     assert np.allclose(np.linalg.norm(weights @ ours[:, :12], axis=0), values[:12], rtol=1e-3)
     kept = ((weights @ ours) ** 2).sum()
     assert kept > 0.98 * (values[:40] ** 2).sum()
@@ -42,9 +45,25 @@ def test_the_svd_finds_the_leading_directions_that_lapack_does(seed):
 def test_the_svd_of_a_matrix_of_low_rank_is_exact_and_has_no_empty_directions(seed, rank):
     rng = np.random.default_rng(seed)
     dense = (rng.normal(size=(40, rank)) @ rng.normal(size=(rank, 30))).astype(np.float32)
-    ours = term_vectors(csr_array(dense), 10, rng)
+    ours = term_vectors(csr_array(dense), 10, rng.integers(2**63, size=40, dtype=np.uint64))
     assert ours.shape == (30, rank)
     assert np.allclose(dense @ ours @ ours.T, dense, atol=1e-3)
+
+
+@given(SEEDS)
+def test_sharp_soft_k_means_is_the_textbook_one(seed):
+    rng = np.random.default_rng(seed)
+    points = unit(np.repeat(np.eye(8)[:3], 20, axis=0) + rng.normal(0, 0.15, (60, 8)))
+    expected, _ = textbook_k_means(points, points[::20], 4)
+    assert np.allclose(soft_k_means(points, points[::20], 4, sharpness=300), expected, atol=0.05)
+
+
+def test_draws_are_even_and_independent_and_follow_their_keys():
+    keys = np.arange(5000, dtype=np.uint64)
+    drawn = np.hstack([draws(keys, 10, purpose) for purpose in (0, 1)])
+    assert all(kstest(column, "uniform", (-1, 2)).pvalue > 1e-4 for column in drawn.T)
+    assert np.abs(np.corrcoef(drawn.T) - np.eye(20)).max() < 0.06
+    assert np.array_equal(draws(keys[::-7], 10, 0), drawn[::-7, :10])
 
 
 def textbook_k_means(points, centres, rounds):

@@ -23,6 +23,7 @@ from weaksignal import Analysis, Study
 from weaksignal.analysis.methods import stable
 from weaksignal.analysis.prepare import reprints
 from weaksignal.analysis.prepare.hypothesis import Statements
+from weaksignal.analysis.prepare.passages import Passages
 from weaksignal.analysis.prepare.relevance import relevant_sentences
 
 
@@ -199,8 +200,9 @@ def test_related_signals_name_their_statement(scan, records):
 
 def test_the_signal_that_a_statement_is_about_moves_up(scan, records):
     broad = statement("big", "large", "middle")
-    theme = scan(records, broad).patterns[1].documents[0].split("-")[0]
-    run = scan(records, f"{broad} {statement(theme)}")
+    second = scan(records, broad).patterns[1]
+    theme = second.documents[0].split("-")[0]
+    run = scan(records, f"{broad} The {' '.join(second.terms[:6])}.")
     assert run.patterns[0] == pattern_of(run, theme, records)
 
 
@@ -237,7 +239,7 @@ def test_survives_degenerate_counts(name):
     counts = csr_array(DEGENERATE[name].astype(np.float32))
     rows, terms = np.arange(counts.shape[0]), [str(n) for n in range(counts.shape[1])]
     statements = Statements.of([terms[:3]], terms)
-    found = stable.find(counts, statements, Analysis())
+    found = stable.find(Passages.whole(counts), statements, Analysis())
     assert all(np.isfinite(theme.score) for theme in found.themes)
     assert len(reprints.find_originals(counts)) == len(rows)
     relevant = relevant_sentences(counts, rows, np.zeros_like(rows), statements)

@@ -3,13 +3,18 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
+from weaksignal.analysis.draws import Hashes
+from weaksignal.analysis.prepare.dividing import divide
 from weaksignal.analysis.prepare.hypothesis import Statements
 from weaksignal.analysis.prepare.non_subjects import NonSubjects
+from weaksignal.analysis.prepare.passages import Passages
 from weaksignal.analysis.prepare.phrases import PhraseIndex
 from weaksignal.analysis.prepare.selection import Selection
 from weaksignal.analysis.prepare.weighting import log_tf_idf
 from weaksignal.analysis.signals.independence import Independence
-from weaksignal.model.corpus import Corpus, Matrix
+from weaksignal.model.corpus import Corpus, Floats, Matrix
 from weaksignal.model.documents import Reference
 from weaksignal.settings import Analysis
 
@@ -42,6 +47,24 @@ class Analysed:
     @cached_property
     def weights(self) -> Matrix:
         return log_tf_idf(self.selection.counts)
+
+    @cached_property
+    def keys(self) -> Hashes:
+        """By document: a hash of its text."""
+        return np.add.reduceat(self.passages.keys, self.passages.starts)
+
+    @cached_property
+    def passages(self) -> Passages:
+        return divide(self.corpus, self.selection)
+
+    @cached_property
+    def passage_weights(self) -> Matrix:
+        is_whole = len(self.passages) == len(self)
+        return self.weights if is_whole else log_tf_idf(self.passages.counts)
+
+    @cached_property
+    def usual_passage(self) -> Floats:
+        return np.asarray(self.passage_weights.mean(axis=0))
 
     @cached_property
     def phrases(self) -> PhraseIndex:

@@ -81,6 +81,12 @@ def f1(left: Matrix, right: Matrix) -> Floats:
     return np.asarray(2 * overlap / (1 + overlap))
 
 
+def best_in_runs(scores: Floats, sizes: Integers) -> Integers:
+    """The scores stand in runs of these sizes. For each run, the place of its greatest."""
+    order = np.lexsort((-scores, np.repeat(np.arange(len(sizes)), sizes)))
+    return np.asarray(order[np.cumsum(sizes) - sizes])
+
+
 def runs_from(starts: Integers, sizes: Integers) -> Integers:
     """So many numbers upwards from each start, one run after another."""
     return np.asarray(

@@ -17,6 +17,19 @@ def spherical_k_means(points: Floats | Matrix, centres: Floats, rounds: int) -> 
     return centres
 
 
+def soft_k_means(points: Floats, centres: Floats, rounds: int, sharpness: float) -> Floats:
+    """As `spherical_k_means`, but a point pulls on every centre, and far more on a near one.
+
+    A point that lies between two centres then tips neither, so a small change in the points makes
+    only a small change in the result.
+    """
+    for _ in range(rounds):
+        pulls = np.exp((sharpness * centres) @ points.T)
+        pulls /= pulls.sum(axis=0)
+        centres = unit(pulls @ points)
+    return centres
+
+
 def nearest(points: Floats | Matrix, centres: Floats) -> Integers:
     """For each point, the number of the centre with which it has the greatest cosine."""
     return np.asarray((points @ centres.T).argmax(axis=1))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from weaksignal.analysis.draws import Hashes, draws
 from weaksignal.batches import in_parallel
 from weaksignal.model.corpus import Floats, Matrix
 
@@ -14,16 +15,15 @@ _SVD_BLOCKS = 4
 _ROUNDING_ERRORS = 1000
 
 
-def term_vectors(matrix: Matrix, dimensions: int, rng: np.random.Generator) -> Floats:
-    """The leading right singular vectors, terms by dimensions.
+def term_vectors(matrix: Matrix, dimensions: int, keys: Hashes) -> Floats:
+    """The leading right singular vectors, terms by dimensions. `keys` has one for each row.
 
     Only the space that they span matters here, so a few rounds of subspace iteration do.
     On 2,000 abstracts they take 0.07 s and keep 98% of the variance that SciPy's exact `svds`
     keeps in 0.21 s. scikit-learn's `randomized_svd` takes 0.09 s, but 0.44 s more to import.
     """
     transposed = matrix.T.tocsr()
-    shape = matrix.shape[0], dimensions + _SPARE_DIMENSIONS
-    basis = rng.standard_normal(shape, dtype=np.float32)
+    basis = draws(keys, dimensions + _SPARE_DIMENSIONS, purpose=0)
     for _ in range(_SVD_ROUNDS):
         blocks = np.array_split(basis, _SVD_BLOCKS, axis=1)
         products = in_parallel(lambda block: matrix @ (transposed @ block), blocks)

@@ -9,6 +9,7 @@ from weaksignal import limits
 from weaksignal.indexer.sources import site_of, source_of
 from weaksignal.indexer.text import cleaning
 from weaksignal.indexer.text.languages import Detector
+from weaksignal.indexer.text.pages import first_sentences
 from weaksignal.indexer.text.sentences import Splitter
 from weaksignal.model.documents import Document, RawDocument, Skip
 
@@ -53,7 +54,13 @@ class Preparer:
             source=source_of(raw.reference, site),
             collected=raw.reference.collected or today(),
         )
-        return Document(reference, self.split(paragraphs, read_as), digest(raw))
+        document = Document(reference, self.split(paragraphs, read_as), digest(raw))
+        if len(raw.pages) < 2:
+            return document
+        # A title is not looked for, since it may come from the file's properties.
+        body = document.sentences[bool(title) :]
+        starts = first_sentences(raw.pages, body)
+        return replace(document, pages=tuple(start + bool(title) for start in starts))
 
     def split(self, paragraphs: list[str], language: str) -> list[list[str]]:
         if language not in self._splitters:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
@@ -70,6 +71,8 @@ class Words:
     # A translated word has no column, since it cannot stand in a phrase. It has these instead.
     meanings: Mapping[int, Sequence[int]] = field(default_factory=dict)
     labels: Mapping[int, str] = field(default_factory=dict)  # by column: how to write a meaning
+    # By a term that was joined to another spelling: that one's column.
+    variants: Mapping[str, int] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -88,6 +91,10 @@ class Words:
         counted = in_parallel(lambda ids: _count_terms(ids, columns, len(terms)), blocks)
         counts = _stacked(counted, sum(map(len, streams)), len(terms))
         return cls(streams, spellings, languages, columns, terms, counts)
+
+    @cached_property
+    def column_of(self) -> dict[str, int]:
+        return {term: column for column, term in enumerate(self.terms)} | dict(self.variants)
 
     def spelled(self, words: Iterable[int]) -> str:
         """A run of word ids as text."""
@@ -165,6 +172,12 @@ class Corpus:
     counts: Matrix  # documents by terms
     # Sentences by terms. Only the rows asked for need be filled, since a cluster is slow at it.
     sentence_counts: Callable[[Mask], Matrix]
+
+    @cached_property
+    def is_title(self) -> Mask:
+        """By sentence."""
+        has_title = np.array([bool(entry.reference.title) for entry in self.entries], bool)
+        return np.asarray((self.sentences.paragraph == 0) & has_title[self.sentences.document])
 
     def ids(self, rows: Iterable[int]) -> list[str]:
         return [self.entries[row].reference.id for row in rows]

@@ -63,6 +63,7 @@ class RawDocument:
     place: str  # file and line, for messages
     named_by: NamedBy = "id"
     address: str | None = None  # where a page was served, if its id is a canonical link elsewhere
+    pages: tuple[str, ...] = ()  # the text of each page or slide, if it has any
 
     def at_own_address(self) -> "RawDocument":
         about = replace(self.reference, id=self.address or self.reference.id, url=self.address)
@@ -76,6 +77,7 @@ class Document:
     reference: Reference
     paragraphs: list[list[str]]
     digest: str  # of the raw document, to tell whether it has changed
+    pages: tuple[int, ...] = ()  # for each page or slide, the place of its first sentence
 
     @property
     def paragraphs_with_title(self) -> list[list[str]]:

@@ -38,6 +38,7 @@ class Assignment(Record):
     document: Reference
     impact: float
     evidence: str
+    place: str | None = None  # its page, section or paragraph, in a long document
     # In a pattern's best evidence: the words that match, each with its gloss if it is foreign.
     marks: dict[str, str | None]
     reprints: list[str]

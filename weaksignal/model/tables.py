@@ -62,6 +62,7 @@ COLUMNS: dict[str, dict[str, ColumnType]] = {
         "share": "float",
         "impact": "float",
         "evidence": "text",
+        "place": "keyword",
         **DOCUMENT,
         "reprints": "keyword",
         "run": "keyword",
@@ -148,7 +149,8 @@ def run_tables(run: Run, assignments: Iterable[Assignment]) -> dict[str, list[Ro
         "assignments": [
             signals[row.signal]
             | document_cells(row.document)
-            | {"impact": row.impact, "evidence": row.evidence, "reprints": row.reprints}
+            | {"impact": row.impact, "evidence": row.evidence, "place": row.place}
+            | {"reprints": row.reprints}
             for row in assignments
         ],
         "actors": [

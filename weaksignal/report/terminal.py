@@ -129,7 +129,8 @@ def print_signal(pattern: Pattern, statements: Sequence[str]) -> None:
     for assignment in pattern.evidence:
         forms = dict.fromkeys(assignment.marks, ("{}", "bold cyan"))
         say(text('"') + marked(assignment.evidence, forms, assignment.marks) + '"')
-        say(f"  {citation(assignment.document)}, impact {assignment.impact:.2f}", "", style="dim")
+        cited = ", ".join(filter(None, [citation(assignment.document), assignment.place]))
+        say(f"  {cited}, impact {assignment.impact:.2f}", "", style="dim")
     if pattern.ideas:
         say(text("Ideas", "bold"))
         print_ideas(pattern.ideas)

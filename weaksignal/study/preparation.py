@@ -9,6 +9,7 @@ from weaksignal.analysis.analysed import Analysed
 from weaksignal.analysis.prepare import vocabulary
 from weaksignal.analysis.prepare.non_subjects import CALENDAR_WORDS, NonSubjects
 from weaksignal.analysis.prepare.selection import require_enough, select
+from weaksignal.analysis.prepare.spellings import with_one_spelling
 from weaksignal.analysis.prepare.vocabulary import Term
 from weaksignal.errors import AnalysisError
 from weaksignal.indexer.stores import Store, open_store
@@ -82,15 +83,16 @@ def prepare(
 
 def documents_to_analyse(store: Store, study: Study, prepared: PreparedCorpus) -> Analysed:
     """Without reprints, repeated sentences and what is off the hypothesis's topic."""
-    statements = read_statements(store, study, prepared.corpus, prepared.language)
-    selection = select(prepared.corpus, statements, study.analysis)
+    corpus = with_one_spelling(prepared.corpus)
+    statements = read_statements(store, study, corpus, prepared.language)
+    selection = select(corpus, statements, study.analysis)
     require_enough(selection, statements, prepared.notes)
     language = [prepared.language]
     calendar = terms_of(store, CALENDAR_WORDS.get(prepared.language, ""), language)
     # English titles and quotations stand in texts of every language.
     english = terms_of(store, " ".join(sorted(stop_words("en"))), language)
-    non_subjects = NonSubjects.of(prepared.corpus.words, calendar, english)
-    return Analysed(prepared.corpus, selection, statements, non_subjects, study.analysis)
+    non_subjects = NonSubjects.of(corpus.words, calendar, english)
+    return Analysed(corpus, selection, statements, non_subjects, study.analysis)
 
 
 def _notes_on_uncut(corpus: Corpus) -> list[str]:

@@ -28,7 +28,10 @@ def read_statements(store: Store, study: Study, corpus: Corpus, language: str) -
     terms = [terms_of(store, sentence, [language]) - stop_terms for sentence in sentences]
     if study.hypothesis and not any(terms):
         raise AnalysisError("The hypothesis holds only stop words. Name its subject.")
-    statements = Statements.of(terms, corpus.words.terms, sentences)
+    words = corpus.words
+    respelled = {term: words.terms[column] for term, column in words.variants.items()}
+    terms = [{respelled.get(term, term) for term in statement} for statement in terms]
+    statements = Statements.of(terms, words.terms, sentences)
     if not statements or study.analysis.method == "paper":
         return statements
     try:

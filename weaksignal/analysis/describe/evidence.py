@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from weaksignal.analysis.arrays import runs_from
+from weaksignal.analysis.arrays import best_in_runs, runs_from
 from weaksignal.analysis.prepare.weighting import binary
 from weaksignal.errors import OutdatedError
 from weaksignal.model.corpus import Corpus, Floats, Integers, Mask
@@ -28,7 +28,7 @@ def best_sentences(
         return documents, weights[:0]
     starts = corpus.sentences.starts
     sizes = starts[documents + 1] - starts[documents]
-    firsts, sentences = np.cumsum(sizes) - sizes, runs_from(starts[documents], sizes)
+    sentences = runs_from(starts[documents], sizes)
     counts = corpus.words.sentence_counts[sentences]
     theme = np.zeros(counts.shape[1], np.float32)
     theme[terms] = weights
@@ -36,7 +36,7 @@ def best_sentences(
     # Long sentences hold more terms by chance; headings and fragments state nothing.
     scores = (binary(counts) @ theme) * np.minimum(lengths, 1 / np.maximum(lengths, 1)) ** 0.7
     scores = np.where(kept[sentences], scores, -1)
-    best = np.lexsort((-scores, np.repeat(np.arange(len(documents)), sizes)))[firsts]
+    best = best_in_runs(scores, sizes)
     return sentences[best], scores[best]
 
 

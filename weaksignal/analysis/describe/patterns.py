@@ -9,6 +9,7 @@ from weaksignal.analysis.actors.standings import ActorFinder
 from weaksignal.analysis.analysed import Analysed
 from weaksignal.analysis.describe import evidence, terms
 from weaksignal.analysis.describe.bearings import BearingFinder
+from weaksignal.analysis.describe.places import Places
 from weaksignal.analysis.describe.profiles import Placement, Profiler
 from weaksignal.analysis.describe.wording import usual_spelling
 from weaksignal.analysis.emergence.keywords import keyword_map
@@ -48,6 +49,7 @@ class Describer:
             )
             for t in themes
         ]
+        self._divided = set(selection.rows[analysed.passages.sizes > 1].tolist())
         self._quoted: dict[int, list[int]] = defaultdict(list)
         for sentences in [*(best for best, _ in self._best), *self._bearing.choices.values()]:
             rows = corpus.sentences.document[sentences]
@@ -60,7 +62,7 @@ class Describer:
         return self._corpus.ids(self._quoted)
 
     def describe(self, quoted: Iterable[Document]) -> tuple[list[Pattern], list[Assignment]]:
-        texts, themes = self._texts(quoted), self._signals.themes
+        (texts, places), themes = self._texts(quoted), self._signals.themes
         by_key: dict[int | None, str] = {t.key: s for s, t in self._signals.found.items()}
         bearings = self._bearing.bearings(texts)
         patterns, assignments = [], []
@@ -71,6 +73,7 @@ class Describer:
                     document=self._references[member],
                     impact=round(impact, 4),
                     evidence=texts[sentence],
+                    place=places[sentence],
                     marks={},
                     reprints=self._selection.reprints.get(self._references[member].id, []),
                 )
@@ -87,20 +90,23 @@ class Describer:
             for place in shown:
                 marks = evidence.marks(self._corpus, sentences[place], set(theme.terms.tolist()))
                 rows[place] = rows[place].model_copy(update={"marks": marks})
-            pattern = self._pattern(signal, theme, rows, shown, by_key.get(theme.parent))
+            pattern = self._pattern(signal, theme, sentences, rows, shown, by_key.get(theme.parent))
             patterns.append(pattern.model_copy(update={"bearings": bearings[signal]}))
             assignments += rows
         return patterns, assignments
 
     def keywords(self) -> list[Keyword]:
         def spell(term: int, rows: Integers) -> str:
-            sample = self._sample(rows[:_SPELLING_DOCUMENTS])
-            return [*sample.phrases(np.array([term])), self._corpus.words.terms[term]][0]
+            documents, terms = self._selection.rows[rows[:_SPELLING_DOCUMENTS]], np.array([term])
+            sentences, _ = evidence.best_sentences(
+                self._corpus, self._selection.sentences, documents, terms, np.ones(1)
+            )
+            return [*self._sample(sentences).phrases(terms), self._corpus.words.terms[term]][0]
 
         return keyword_map(self._selection.counts, self._outlook, spell) if self._outlook else []
 
-    def _sample(self, rows: Integers) -> terms.Sample:
-        return terms.Sample(self._corpus.words, self._selection.rows[rows], self._joining)
+    def _sample(self, sentences: Integers) -> terms.Sample:
+        return terms.Sample(self._corpus, sentences, self._joining)
 
     def _defining_phrases(self, theme: Theme) -> list[str]:
         """As its documents write them, the commonest first."""
@@ -118,25 +124,30 @@ class Describer:
             )
         ]
 
-    def _texts(self, quoted: Iterable[Document]) -> dict[int, str]:
+    def _texts(self, quoted: Iterable[Document]) -> tuple[dict[int, str], dict[int, str | None]]:
+        """The quoted sentences, and their places in their documents."""
         texts: dict[int, str] = {}
+        places: dict[int, str | None] = {}
         documents = evidence.unchanged(self._corpus, self._quoted, quoted)
         for (row, sentences), document in zip(self._quoted.items(), documents, strict=True):
             written, first = document.sentences, int(self._corpus.sentences.starts[row])
             texts |= {sentence: written[sentence - first] for sentence in sentences}
-        return texts
+            place = Places(document, is_divided=row in self._divided)
+            places |= {sentence: place[sentence - first] for sentence in sentences}
+        return texts, places
 
     def _pattern(
         self,
         signal: str,
         theme: Theme,
+        sentences: Integers,
         assignments: list[Assignment],
         shown: list[int],
         parent: str | None,
     ) -> Pattern:
         defining = self._defining_phrases(theme)
         leading = theme.terms[~np.isin(theme.terms, list(self._non_subjects.others))]
-        listed = [*defining[:1], *self._sample(theme.members).phrases(leading)]
+        listed = [*defining[:1], *self._sample(sentences).phrases(leading)]
         statements = [place + 1 for place in self._bearing.statements[signal]]
         return Pattern(
             id=signal,

@@ -6,12 +6,12 @@ import numpy as np
 
 from weaksignal import limits
 from weaksignal.analysis.describe.wording import usual_spelling
-from weaksignal.model.corpus import NO_TERM, SENTENCE_END, Integers, Mask, Words
+from weaksignal.model.corpus import NO_TERM, SENTENCE_END, Corpus, Integers, Mask, Words
 
 PHRASES = 10
 _LONGEST_PHRASE = 4
 # Enough text to see how a theme's terms are written.
-_SAMPLE_DOCUMENTS, _SAMPLE_WORDS, _SPELLED_USES = 150, 2000, 300
+_SAMPLE_DOCUMENTS, _SAMPLE_WORDS, _SPELLED_USES = 150, 600, 300
 # A phrase grows by a word when this part of the documents that use it write it so...
 _DOCUMENT_SHARE = 0.45
 # ...and this part of its uses, by its length so far: few real terms have four words.
@@ -24,14 +24,23 @@ def joining_words(words: Words) -> list[int]:
     return [word for word, spelling in enumerate(words.spellings) if spelling in joining]
 
 
-class Sample:
-    """The running text of a theme's most typical documents."""
+def _around(corpus: Corpus, sentence: int) -> Integers:
+    document = corpus.sentences.document[sentence]
+    stream: Integers = corpus.words.streams[document]
+    if len(stream) <= _SAMPLE_WORDS:
+        return stream
+    end = np.flatnonzero(stream == SENTENCE_END)[sentence - corpus.sentences.starts[document]]
+    return stream[max(end - _SAMPLE_WORDS // 2, 0) :][:_SAMPLE_WORDS]
 
-    def __init__(self, words: Words, documents: Integers, joining: Sequence[int]) -> None:
+
+class Sample:
+    """The running text of a theme's most typical documents, around their best sentences."""
+
+    def __init__(self, corpus: Corpus, sentences: Integers, joining: Sequence[int]) -> None:
         margin = np.full(_LONGEST_PHRASE, SENTENCE_END, np.int32)
-        streams = [words.streams[row][:_SAMPLE_WORDS] for row in documents[:_SAMPLE_DOCUMENTS]]
+        streams = [_around(corpus, sentence) for sentence in sentences[:_SAMPLE_DOCUMENTS].tolist()]
         padded = [margin, *(np.concatenate([stream, margin]) for stream in streams)]
-        self._words = words
+        self._words = words = corpus.words
         self._ids = np.concatenate(padded)
         self._columns = words.columns.take(self._ids)
         self._joining = joining

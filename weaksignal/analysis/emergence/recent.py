@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import vstack
 
 from weaksignal.analysis.arrays import centred, indicator, rows_of
+from weaksignal.analysis.draws import Hashes, draws
 from weaksignal.analysis.kmeans import nearest, spherical_k_means
 from weaksignal.analysis.prepare.weighting import log_tf_idf, unit_rows
 from weaksignal.analysis.svd import term_vectors
@@ -27,13 +28,14 @@ _BLOCK_CELLS = 4_000_000
 
 
 class RecentSpace:
-    def __init__(self, counts: Matrix, is_recent: Mask) -> None:
+    def __init__(self, counts: Matrix, keys: Hashes, is_recent: Mask) -> None:
         self.rows = np.flatnonzero(is_recent)
         self._weights = log_tf_idf(counts[self.rows])
-        used, rng = self._weights[:, np.unique(self._weights.indices)], np.random.default_rng(0)
-        self._sample = np.sort(rng.permutation(len(self.rows))[:_FITTED_DOCUMENTS])
+        used, keys = self._weights[:, np.unique(self._weights.indices)], keys[self.rows]
+        self._sample = np.sort(np.argsort(keys, kind="stable")[:_FITTED_DOCUMENTS])
+        self._keys = keys[self._sample]
         dimensions = min(_DIMENSIONS, len(self._sample) // _DOCUMENTS_A_DIMENSION)
-        self.points = centred(used @ term_vectors(used[self._sample], dimensions, rng))
+        self.points = centred(used @ term_vectors(used[self._sample], dimensions, self._keys))
         self._neighbours = np.full((len(self.rows), _NEIGHBOURS), -1)
 
     def places(self, members: Matrix) -> list[Integers]:
@@ -71,10 +73,11 @@ class RecentSpace:
 
     def clusters(self) -> Matrix:
         """Clusters by recent documents, from a sweep of k."""
-        rng, fitted, runs = np.random.default_rng(0), self.points[self._sample], []
-        for size in _CLUSTER_SIZES:
+        fitted, runs = self.points[self._sample], []
+        lots = draws(self._keys, len(_CLUSTER_SIZES), purpose=1)
+        for size, order in zip(_CLUSTER_SIZES, np.argsort(lots.T, kind="stable"), strict=True):
             k = int(np.clip(len(self.rows) // size, 2, _MOST_CLUSTERS))
-            centres = spherical_k_means(fitted, rng.permutation(fitted)[:k], _ROUNDS)
+            centres = spherical_k_means(fitted, fitted[order[:k]], _ROUNDS)
             runs.append(indicator(nearest(self.points, centres)[:, None], k))
         return vstack(runs, format="csr")
 

@@ -54,7 +54,7 @@ def find_rising(analysed: Analysed, comparison: Comparison) -> Outlook:
     subjects = phrases.subjects(comparison.is_now)
     if not len(subjects):
         return Outlook(test, subjects=frozenset())
-    space = RecentSpace(counts, comparison.is_now)
+    space = RecentSpace(counts, analysed.keys, comparison.is_now)
     promise = Promise(analysed, comparison, space, phrases.mentions)
 
     def best(candidates: PhraseCandidates, count: int) -> tuple[PhraseCandidates, Floats]:

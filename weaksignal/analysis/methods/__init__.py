@@ -18,8 +18,10 @@ def find_themes(analysed: Analysed) -> Findings:
     fewest, most = _ZIPF_CUTS[settings.method]
     fewest, most = settings.min_term_documents or fewest, settings.max_term_share or most
     columns = zipf_cut(selection.counts, fewest, most)
-    find = paper.find if settings.method == "paper" else stable.find
-    found = find(selection.counts[:, columns], statements.within(columns), settings)
+    if settings.method == "paper":
+        found = paper.find(selection.counts[:, columns], statements.within(columns), settings)
+    else:
+        found = stable.find(analysed.passages.within(columns), statements.within(columns), settings)
     themes = [replace(theme, terms=columns[theme.terms]) for theme in found.themes]
     for place, theme in enumerate(themes):
         if objection := analysed.independence.objection(theme.members):

@@ -122,14 +122,13 @@ class _Finder:
         columns = self._shared_terms(rows)
         rarity = np.log((self._earlier.shape[1] + 1) / (self._known[columns] + 1))
         weights = counts[:, columns].sum(axis=0) * rarity**2
-        sample = wording.Sample(corpus.words, documents, wording.joining_words(corpus.words))
+        sentences, _ = best_sentences(corpus, selection.sentences, documents, columns, weights)
+        sample = wording.Sample(corpus, sentences, wording.joining_words(corpus.words))
         order = np.argsort(-weights, kind="stable")
         telling = order[weights[order] >= _TELLING * weights.max(initial=0)]
         phrases = sample.phrases(columns[telling], _NAMED)
         terms = [p for p in phrases if not any(p != other and p in other for other in phrases)]
-        first = documents[:1]
-        (sentence,), _ = best_sentences(corpus, selection.sentences, first, columns, weights)
-        return Group(rows, terms, int(sentence - corpus.sentences.starts[first[0]]))
+        return Group(rows, terms, int(sentences[0] - corpus.sentences.starts[documents[0]]))
 
 
 def _nearest(vectors: Matrix, columns: Matrix, rank: int = 1) -> Floats:

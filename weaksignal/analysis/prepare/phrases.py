@@ -8,8 +8,9 @@ import numpy as np
 from scipy.sparse import vstack
 
 from weaksignal.analysis.arrays import membership
+from weaksignal.analysis.draws import hashes_of
 from weaksignal.analysis.prepare.acronyms import Acronym, find_acronyms
-from weaksignal.analysis.prepare.running_text import BREAK, Phrase, RunningText, Tokens, hashes_of
+from weaksignal.analysis.prepare.running_text import BREAK, Phrase, RunningText, Tokens
 from weaksignal.analysis.prepare.selection import Selection
 from weaksignal.analysis.prepare.translated_phrases import TranslatedPhrases
 from weaksignal.analysis.prepare.weighting import binary, with_values
@@ -114,7 +115,8 @@ class PhraseIndex:
 
     @cached_property
     def _token_of(self) -> dict[str, int]:
-        return {spelling: token for token, spelling in enumerate(self._tokens.spellings)}
+        tokens = {spelling: token for token, spelling in enumerate(self._tokens.spellings)}
+        return tokens | dict(self._corpus.words.variants)
 
 
 class _Table:

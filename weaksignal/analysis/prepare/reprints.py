@@ -1,5 +1,7 @@
 """Text that is only repeated: reprinted documents, and sentences such as footers and quotes."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
@@ -12,13 +14,17 @@ from weaksignal.model.corpus import Floats, Integers, Mask, Matrix, Sentences
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
-def find_originals(counts: Matrix) -> Integers:
-    """For each document, the row of the longest one that it nearly repeats, or its own."""
+def find_originals(counts: Matrix, known: Sequence[tuple[int, int]] = ()) -> Integers:
+    """For each document, the row of the longest one that it nearly repeats, or its own.
+
+    `known` holds pairs of rows that are reprints for another reason.
+    """
     total = counts.shape[0]
     rarity = np.log((total + 1) / np.maximum(document_frequencies(counts), 1)).astype(np.float32)
     left, right = candidate_pairs(counts, rarity)
     same = _overlap_enough(with_values(counts, rarity.take(counts.indices)), left, right)
-    links = Matrix((np.ones(same.sum()), (left[same], right[same])), shape=(total, total))
+    pairs = np.vstack([np.stack([left[same], right[same]], 1), np.array(known, int).reshape(-1, 2)])
+    links = Matrix((np.ones(len(pairs)), (pairs[:, 0], pairs[:, 1])), shape=(total, total))
     _, group = connected_components(links, directed=False)
     longest_first = np.argsort(-np.diff(counts.indptr), kind="stable")
     _, firsts = np.unique(group[longest_first], return_index=True)

@@ -1,19 +1,17 @@
 """Documents as one run of tokens, in which phrases can be found."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from weaksignal.analysis.arrays import runs_from
+from weaksignal.analysis.draws import Hashes, hashes_of
 from weaksignal.model.corpus import NO_TERM, SENTENCE_END, Corpus, Integers, Mask, Words
 
 # A phrase is its tokens in order. A token is a term's column or, above those, a stop word.
 Phrase = tuple[int, ...]
-Hashes = NDArray[np.uint64]
 
 BREAK = -1
 # Few terms of art have more words, and those that do are found by a part or by their acronym.
@@ -24,8 +22,6 @@ _JOINING_WORD = "of"
 _STOP_MARK = "_"
 # Enough uses of a phrase to see how it is written.
 _MOST_USES = 200
-# Of the splitmix64 hash.
-_MULTIPLIER, _SHIFT = np.uint64(0x9E3779B97F4A7C15), np.uint64(29)
 
 
 @dataclass(frozen=True)
@@ -131,11 +127,3 @@ class RunningText:
             return native
         label = words.labels.get(int(self.tokens[starts[0]]))
         return Counter([label] if label else [])
-
-
-def hashes_of(tokens_by_place: Iterable[NDArray[Any]]) -> Hashes:
-    hashes: Any = np.zeros(1, np.uint64)
-    for tokens in tokens_by_place:
-        hashes = (hashes + tokens.astype(np.uint64) + np.uint64(1)) * _MULTIPLIER
-        hashes ^= hashes >> _SHIFT
-    return np.asarray(hashes)

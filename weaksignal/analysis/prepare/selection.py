@@ -7,6 +7,7 @@ import numpy as np
 
 from weaksignal import limits
 from weaksignal.analysis.prepare import tuning
+from weaksignal.analysis.prepare.framed import framed_reprints
 from weaksignal.analysis.prepare.hypothesis import Statements
 from weaksignal.analysis.prepare.relevance import relevant_sentences
 from weaksignal.analysis.prepare.reprints import find_originals, repeated_sentences
@@ -47,7 +48,7 @@ def select(corpus: Corpus, statements: Statements, settings: Analysis) -> Select
 
     leave_out_emptied(NO_TERMS)
     reprints = defaultdict(list)
-    originals = find_originals(corpus.counts)
+    originals = find_originals(corpus.counts, framed_reprints(corpus))
     for row, original in enumerate(originals.tolist()):
         if original != row:
             reprints[ids[original]].append(ids[row])
@@ -103,8 +104,7 @@ def _counts(corpus: Corpus, alive: Mask, kept: Mask) -> Matrix:
     """With titles twice. From the document vectors, so that few sentence vectors are fetched."""
     sentences = corpus.sentences
     dropped = alive[sentences.document] & ~kept
-    has_title = np.array([bool(entry.reference.title) for entry in corpus.entries], bool)
-    titles = kept & (sentences.paragraph == 0) & has_title[sentences.document]
+    titles = kept & corpus.is_title
     vectors = corpus.sentence_counts(dropped | titles)
     change = sentences.by_document(vectors, titles) - sentences.by_document(vectors, dropped)
     counts = (corpus.counts + change if change.nnz else corpus.counts)[alive]

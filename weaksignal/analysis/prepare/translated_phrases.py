@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from weaksignal.analysis.arrays import membership
-from weaksignal.analysis.prepare.running_text import BREAK, Phrase, RunningText, hashes_of
+from weaksignal.analysis.draws import hashes_of
+from weaksignal.analysis.prepare.running_text import BREAK, Phrase, RunningText
 from weaksignal.model.corpus import FIRST_WORD, Integers, Mask, Words
 
 

@@ -15,9 +15,34 @@ HASHES_IN_BAND = 3
 # A sentence in so many documents counts only once. Three documents are enough for a theme, so a
 # footer or a quotation would otherwise form one.
 REPEATED_IN = 3
+# A short story is also reprinted between a header and a footer that are nearly as long as itself.
+# The sentences that two documents share must then hold this part of each one's terms, and so many
+# terms, which is more than a stock phrase has.
+SHARED_STORY = 0.5
+FEWEST_STORY_TERMS = 15
 # So many documents, or pairs of them, are handled at a time. This only bounds the memory.
 BLOCK_DOCUMENTS = 1000
 BLOCK_PAIRS = 5000
+
+# Passages
+
+# With fewer terms, a stretch of text says too little to have a subject of its own. Tuned.
+SHORTEST_PASSAGE = 30
+# Passages are not joined beyond so many terms, which is about three pages.
+LONGEST_PASSAGE = 800
+# A paragraph of over so many terms, as in a transcript, may be divided after every so many.
+LONGEST_PARAGRAPH = 250
+PIECE_TERMS = 50
+# A term's rarity is that among stretches of so many terms, since the documents may be few.
+STRETCH_TERMS = 150
+# Neighbours are on one subject if they share so many times what chance would give them. Tuned.
+SAME_SUBJECT = 1.25
+# A cut rises with this power of a document's passages, counted in typical documents, but by no
+# more than this factor. A passage that is as strong as the typical member still passes that.
+STRICTNESS_POWER = 0.1
+MOST_STRICTNESS = 1.5
+# So many paragraphs are handled at a time. This only bounds the memory.
+BLOCK_PARAGRAPHS = 5000
 
 # Terms and their weights
 

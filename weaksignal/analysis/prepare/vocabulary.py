@@ -12,7 +12,7 @@ from weaksignal.analysis.arrays import membership
 from weaksignal.analysis.prepare import tuning
 from weaksignal.analysis.prepare.weighting import binary, document_frequencies, with_values
 from weaksignal.batches import batched
-from weaksignal.model.corpus import NO_TERM, Corpus, Mask, Matrix
+from weaksignal.model.corpus import NO_TERM, Corpus, Integers, Mask, Matrix, Words
 
 # By language and term: the terms that it becomes.
 Mappings = Mapping[str, Mapping[str, Sequence[str]]]
@@ -35,12 +35,18 @@ def languages_of(corpus: Corpus) -> np.ndarray[tuple[int], np.dtype[np.str_]]:
     return np.array([entry.reference.read_as for entry in corpus.entries], str)
 
 
-def terms_by_language(corpus: Corpus) -> dict[str, list[Term]]:
-    """The most frequent first, in an order that does not depend on how they were indexed."""
-    words, languages = corpus.words, languages_of(corpus)
+def word_uses(words: Words) -> Integers:
+    """By word id."""
     uses = np.zeros(len(words.columns), int)
     for streams in batched(words.streams, tuning.BLOCK_DOCUMENTS):
         uses += np.bincount(np.concatenate(streams), minlength=len(uses))
+    return uses
+
+
+def terms_by_language(corpus: Corpus) -> dict[str, list[Term]]:
+    """The most frequent first, in an order that does not depend on how they were indexed."""
+    words, languages = corpus.words, languages_of(corpus)
+    uses = word_uses(words)
     spellings: dict[tuple[str, int], Counter[str]] = defaultdict(Counter)
     used = np.flatnonzero((uses > 0) & (words.columns != NO_TERM))
     for word, column, count in zip(
@@ -63,7 +69,7 @@ def terms_by_language(corpus: Corpus) -> dict[str, list[Term]]:
 def holders(corpus: Corpus, language: str, terms: Sequence[str | None]) -> Matrix:
     """Documents in this language by these terms, as 1 or 0. Of many documents, a sample."""
     rows = np.flatnonzero(languages_of(corpus) == language)
-    column = {term: number for number, term in enumerate(corpus.words.terms)}
+    column = corpus.words.column_of
     picker = membership([[column[term]] if term else [] for term in terms], len(column))
     return binary(corpus.counts[rows[:: 1 + len(rows) // _MOST_HOLDERS]] @ picker.T)
 

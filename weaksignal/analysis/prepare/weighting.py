@@ -50,16 +50,21 @@ def tf_idf(counts: Matrix) -> Matrix:
     return unit_rows(with_values(counts, counts.data * inverse_frequencies(counts)[counts.indices]))
 
 
-def log_tf_idf(counts: Matrix) -> Matrix:
-    """Unit rows of log tf-idf, favouring terms that recur within a document."""
+def term_weights(counts: Matrix) -> Floats:
+    """Rare terms weigh more, and so do those that recur within a document."""
     frequency = document_frequencies(counts)
     seen = np.maximum(frequency, 1)
-    local = 1 + np.log(counts.data)
-    burst = np.bincount(counts.indices, local, counts.shape[1]) / seen
+    burst = np.bincount(counts.indices, 1 + np.log(counts.data), counts.shape[1]) / seen
     rarity = np.log((counts.shape[0] + 1) / seen)
     is_shared = frequency > 1
-    weight = rarity**tuning.RARITY_POWER * burst**tuning.BURSTINESS_POWER * is_shared
-    local *= weight.astype(local.dtype).take(counts.indices)
+    return np.asarray(rarity**tuning.RARITY_POWER * burst**tuning.BURSTINESS_POWER * is_shared)
+
+
+def log_tf_idf(counts: Matrix, by_term: Floats | None = None) -> Matrix:
+    """Unit rows of log tf-idf. The terms' weights are those of these counts, unless given."""
+    local = 1 + np.log(counts.data)
+    by_term = term_weights(counts) if by_term is None else by_term
+    local *= by_term.astype(local.dtype).take(counts.indices)
     matrix = with_values(counts, local)
     if not local.all():
         matrix = matrix.copy()  # it shares its indices with `counts`

@@ -1,7 +1,8 @@
 """A signal is a definition that can be applied to any document.
 
 One that was found by its phrases holds every document that has one of them. One that was found by
-clustering holds its first documents, and every later one that passes a rule over weighted terms.
+clustering holds its first documents, and every later one with a passage that passes a rule over
+weighted terms.
 """
 
 from collections.abc import Sequence
@@ -18,6 +19,7 @@ from weaksignal.analysis.prepare.weighting import (
     unit_rows,
     with_values,
 )
+from weaksignal.analysis.signals.profiling import strongest_passages
 from weaksignal.analysis.themes import Theme
 from weaksignal.model.corpus import Floats, Integers, Matrix
 from weaksignal.model.records import Definition
@@ -34,6 +36,7 @@ class Definer:
 
     def __init__(self, analysed: Analysed) -> None:
         self._analysed, self._terms = analysed, analysed.corpus.words.terms
+        self._column, self._passages = analysed.corpus.words.column_of, analysed.passages
         self._row = {document: row for row, document in enumerate(analysed.ids)}
 
     def define(self, theme: Theme) -> Definition:
@@ -58,7 +61,8 @@ class Definer:
         members = self.rows(definition.documents)
         if definition.rule or definition.phrases or len(members) < 2:
             return definition
-        inside, rarity = self._features[members], self._rarity
+        strongest = strongest_passages(self._analysed, members, *self.columns(definition.terms))
+        inside, rarity = self._features[strongest], self._rarity
         excess = (inside.sum(axis=0) / len(members) - self._usual) * rarity
         excess *= binary(inside).sum(axis=0) >= max(2, _LEAST_SPREAD * len(members))
         terms = np.flatnonzero(excess > 0)
@@ -66,7 +70,8 @@ class Definer:
         weights = (excess * rarity)[terms]
         scores = self._by_term[terms].T @ weights
         # A member is scored as if it had no part in the rule, as a later document has none.
-        scores[members] -= inside[:, terms].power(2) @ rarity[terms] ** 2 / len(members)
+        scores[strongest] -= inside[:, terms].power(2) @ rarity[terms] ** 2 / len(members)
+        scores = self._by_document(scores)
         around_the_last = -np.sort(-scores)[len(members) - 1 : len(members) + 1]
         rule = {
             self._terms[term]: round(float(w), 5)
@@ -111,8 +116,13 @@ class Definer:
 
     def _passing(self, definition: Definition) -> Integers:
         terms, weights = self.columns(definition.rule)
-        scores = self._by_term[terms].T @ weights
+        scores = self._by_document(self._by_term[terms].T @ weights)
         return np.flatnonzero((scores > 0) & (scores >= definition.cut))
+
+    def _by_document(self, scores: Floats) -> Floats:
+        """That of its best passage, which must be clearer in a long document."""
+        passages = self._passages
+        return np.maximum.reduceat(scores, passages.starts) / passages.strictness
 
     def _holders(self, phrases: Sequence[str]) -> dict[str, Integers]:
         holders: dict[str, Integers] = dict.fromkeys(phrases, np.zeros(0, int))
@@ -124,13 +134,9 @@ class Definer:
         return holders
 
     @cached_property
-    def _column(self) -> dict[str, int]:
-        return {term: column for column, term in enumerate(self._terms)}
-
-    @cached_property
     def _features(self) -> Matrix:
-        """A row depends on its document alone, so a rule means the same in any study."""
-        counts = self._analysed.selection.counts
+        """A row depends on its passage alone, so a rule means the same in any study."""
+        counts = self._passages.counts
         return unit_rows(with_values(counts, 1 + np.log(counts.data)))
 
     @cached_property

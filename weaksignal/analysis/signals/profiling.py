@@ -7,10 +7,25 @@ import numpy as np
 
 from weaksignal import limits
 from weaksignal.analysis.analysed import Analysed
-from weaksignal.analysis.arrays import TINY, membership
+from weaksignal.analysis.arrays import TINY, best_in_runs, membership
 from weaksignal.analysis.prepare.weighting import term_profiles
 from weaksignal.analysis.themes import Theme, classify, leading_terms
-from weaksignal.model.corpus import Integers, Mask
+from weaksignal.model.corpus import Floats, Integers, Mask
+
+
+def strongest_passages(
+    analysed: Analysed, documents: Integers, terms: Integers, weights: Floats
+) -> Integers:
+    """Each document's passage with most of these terms. With none, the one most like the others."""
+    passages = analysed.passages
+    rows, sizes = passages.of_documents(documents), passages.sizes[documents]
+    if len(rows) == len(documents):
+        return rows
+    among = analysed.passage_weights[rows]
+    if len(terms):
+        return rows[best_in_runs(among[:, terms] @ weights, sizes)]
+    shared = np.repeat(1 / sizes, sizes) @ among / len(documents) - analysed.usual_passage
+    return rows[best_in_runs(among @ np.maximum(shared, 0) ** 2, sizes)]
 
 
 def themes_of(
@@ -18,22 +33,30 @@ def themes_of(
 ) -> list[Theme]:
     """Each set comes with the phrases that define it, if any. Its key and score are left at 0."""
 
-    def typical(members: Integers, phrases: Sequence[str]) -> Integers:
+    def typical(members: Integers, phrases: Sequence[str]) -> Mask:
         """A phrase may have had another sense once, so its recent documents speak for it."""
-        recent = members[is_now[members]] if phrases and is_now is not None else members
-        return recent if len(recent) >= limits.PATTERN_DOCUMENTS else members
+        recent = is_now[members] if phrases and is_now is not None else np.zeros(0, bool)
+        return recent if recent.sum() >= limits.PATTERN_DOCUMENTS else np.ones(len(members), bool)
 
-    samples = membership([typical(*each) for each in sets], len(analysed))
-    themes = []
-    for (members, phrases), profile in zip(
-        sets, term_profiles(samples, analysed.weights), strict=True
+    def terms_in(phrases: Sequence[str]) -> Integers:
+        tokens = {token for stems in phrases for token in analysed.phrases.phrase(stems) or ()}
+        return np.array([token for token in tokens if token < weights.shape[1]], int)
+
+    weights = analysed.passage_weights
+    named = [terms_in(phrases) for _, phrases in sets]
+    strongest = [
+        strongest_passages(analysed, members, terms, np.ones(len(terms)))
+        for (members, _), terms in zip(sets, named, strict=True)
+    ]
+    samples = [rows[typical(*each)] for rows, each in zip(strongest, sets, strict=True)]
+    profiles, themes = term_profiles(membership(samples, weights.shape[0]), weights), []
+    for (members, phrases), rows, defining, profile in zip(
+        sets, strongest, named, profiles, strict=True
     ):
         # The phrases' terms lead, so that the evidence is a sentence that has them.
-        tokens = {token for stems in phrases for token in analysed.phrases.phrase(stems) or ()}
-        defining = [token for token in tokens if token < len(profile) and profile[token] > 0]
-        profile[defining] += profile.max() / 2
+        profile[defining[profile[defining] > 0]] += profile.max() / 2
         terms = leading_terms(profile)
-        likeness = analysed.weights[members] @ profile
+        likeness = weights[rows] @ profile
         order = np.argsort(-likeness, kind="stable")
         objection = analysed.independence.objection(members)
         usual_class = classify(len(members), len(analysed), analysed.settings, "faint")

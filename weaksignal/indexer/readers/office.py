@@ -46,6 +46,7 @@ def _whole_pdf(data: bytes, origin: str) -> dict[str, Any]:
     is_real_title = " " in title and not title.startswith("Microsoft ")
     return {
         "text": text,
+        "pages": tuple(pages),
         "title": title if is_real_title else None,
         "date": stated_date(next(filter(str.strip, pages), ""), origin),
     }
@@ -85,7 +86,7 @@ def read_pptx(stream: IO[bytes], origin: str, settings: Input) -> Iterator[Readi
         "title": heading.text_frame.text if heading is not None else None,
         "date": stated_date("\n".join(texts[0] if texts else []), origin),
     }
-    return one_document(origin, settings, record)
+    return one_document(origin, settings, record, tuple(map(" ".join, texts)))
 
 
 def _slide_paragraphs(slide: Any) -> list[str]:
@@ -113,7 +114,8 @@ def _word_fields(paragraphs: list[str], title: str | None, origin: str) -> dict[
 def _read(record: dict[str, Any], origin: str, settings: Input) -> Iterator[Reading]:
     if articles := articles_in(record["text"]):
         return read_articles(articles, origin, settings)
-    return one_document(origin, settings, _without_list(record))
+    pages = record.pop("pages", ())
+    return one_document(origin, settings, _without_list(record), pages)
 
 
 def _without_list(record: dict[str, Any]) -> dict[str, Any]:

@@ -49,9 +49,10 @@ def web_document(
 ) -> list[Reading]:
     address = _address(url, fields.get("url"))
     record = {**fields, "id": address, "url": address}
+    pages = record.pop("pages", ())
     served = None if address == clean_url(url) else clean_url(url)
     return [
-        replace(reading, named_by="url", address=served)
+        replace(reading, named_by="url", address=served, pages=pages)
         if isinstance(reading, RawDocument)
         else reading
         for reading in Fields(origin, Input(), query).read([(place, record)])

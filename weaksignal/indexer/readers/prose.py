@@ -17,10 +17,16 @@ from weaksignal.model.documents import RawDocument, Reading
 from weaksignal.settings import Input, is_url
 
 
-def one_document(origin: str, settings: Input, record: dict[str, Any]) -> Iterator[Reading]:
+def one_document(
+    origin: str, settings: Input, record: dict[str, Any], pages: tuple[str, ...] = ()
+) -> Iterator[Reading]:
     settings = settings.model_copy(update={"columns": {}})  # those are for tables
     for reading in Fields(origin, settings).read([(origin, {"id": origin} | record)]):
-        yield replace(reading, named_by="path") if isinstance(reading, RawDocument) else reading
+        yield (
+            replace(reading, named_by="path", pages=pages)
+            if isinstance(reading, RawDocument)
+            else reading
+        )
 
 
 def read_plain(stream: IO[bytes], origin: str, settings: Input) -> Iterator[Reading]:

@@ -68,13 +68,17 @@ class SqliteStore:
         return map(_reference, self._db.execute(f"SELECT {_REFERENCE} FROM documents"))
 
     def documents(self, ids: Iterable[str]) -> Iterator[Document]:
+        pages = "pages" if "pages" in self._db.table("texts").columns_dict else "NULL"  # format 1
         sql = (
-            f"SELECT paragraphs, digest, {_REFERENCE} FROM json_each(?) AS wanted "
+            f"SELECT paragraphs, {pages}, digest, {_REFERENCE} FROM json_each(?) AS wanted "
             "CROSS JOIN documents ON documents.id = wanted.value CROSS JOIN texts USING (number)"
         )
         for batch in batched(ids, 200):
-            for paragraphs, digest, *row in self._db.execute(sql, [_to_json(batch)]).fetchall():
-                yield Document(_reference(row), from_json(paragraphs, cache_strings=False), digest)
+            for text, starts, digest, *row in self._db.execute(sql, [_to_json(batch)]).fetchall():
+                paragraphs = from_json(text, cache_strings=False)
+                yield Document(
+                    _reference(row), paragraphs, digest, tuple(from_json(starts or "[]"))
+                )
 
     def search(self, query: Query) -> Matches:
         return Search(self._db, self._analyzers, query).matches()
@@ -261,7 +265,13 @@ class SqliteStore:
         (last,) = self._db.execute("SELECT coalesce(max(number), 0) FROM documents").fetchone()
         numbered = list(enumerate(documents, last + 1))
         self._insert("documents", ((n, *_row(d.reference), d.digest) for n, d in numbered))
-        self._insert("texts", ((n, d.reference.title, _to_json(d.paragraphs)) for n, d in numbered))
+        self._insert(
+            "texts",
+            (
+                (n, d.reference.title, _to_json(d.paragraphs), _to_json(d.pages))
+                for n, d in numbered
+            ),
+        )
         self._insert(
             "term_vectors",
             ((n, Entry.of(d).outline, s) for (n, d), s in zip(numbered, streams, strict=True)),

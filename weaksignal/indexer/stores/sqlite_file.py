@@ -110,6 +110,8 @@ def upgrade(database: Database) -> None:
             database.execute(
                 f"CREATE INDEX IF NOT EXISTS {table}_by_signal ON {table} (analysis, signal_id)"
             )
+    if "pages" not in database.table("texts").columns_dict:
+        database.execute("ALTER TABLE texts ADD COLUMN pages TEXT")
     if _pragma(database, "user_version") < FORMAT_VERSION:
         database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 

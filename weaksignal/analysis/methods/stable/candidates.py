@@ -1,84 +1,99 @@
-"""Candidates: the groups of documents that keep coming back in the sweep."""
+"""Candidates: the groups of passages that keep coming back in the sweep."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from weaksignal.analysis.arrays import as_sets, centred, distinct, jaccard
+from weaksignal.analysis.arrays import as_sets, distinct, jaccard
 from weaksignal.analysis.methods.stable import tuning
-from weaksignal.analysis.methods.stable.sweep import Sweep
-from weaksignal.analysis.themes import classify
+from weaksignal.analysis.methods.stable.sweep import Sweep, clusters_of
 from weaksignal.model.corpus import Floats, Integers, Matrix
-from weaksignal.model.records import SignalClass
 from weaksignal.settings import Analysis
 
 
 @dataclass(frozen=True)
 class Candidates:
-    """They are judged on the sweep's sample. Only `impacts` and `sizes` cover all documents."""
+    """Each array has a row for each candidate."""
 
     sweep: Sweep
-    impacts: list[Floats]  # by candidate, one for each document
-    sizes: Integers  # how many documents reach the impact cut
-    members: Matrix  # candidates by sampled documents, 1 where the impact reaches the cut
-    agreement: Floats  # candidates by runs: Jaccard with the best match in that run
+    cut: float  # the impact of a member
+    impacts: Floats  # by sampled passage
+    agreement: Floats  # by run: Jaccard with the best match in that run
+    say: Matrix  # by cluster: its part in the votes
+    regression: Floats  # by dimension, and then the intercept: predicts the votes
 
     def only(self, rows: Integers) -> "Candidates":
-        impacts = [self.impacts[row] for row in rows]
-        return Candidates(
-            self.sweep, impacts, self.sizes[rows], self.members[rows], self.agreement[rows]
-        )
+        arrays = self.impacts[rows], self.agreement[rows], self.say[rows], self.regression[rows]
+        return Candidates(self.sweep, self.cut, *arrays)
 
-    def classes(self, bands: Analysis) -> list[SignalClass]:
-        documents = self.sweep.weights.shape[0]
-        return [classify(size, documents, bands, below="faint") for size in self.sizes.tolist()]
+    @cached_property
+    def members(self) -> Matrix:
+        """Candidates by sampled passages."""
+        return as_sets(self.impacts >= self.cut)
 
+    @cached_property
+    def voices(self) -> Matrix:
+        """The members, but only the strongest of each document."""
+        sample = self.sweep.sample
+        if len(sample) == len(sample.sizes):
+            return self.members
+        strongest = np.maximum.reduceat(self.impacts, sample.starts, axis=1)
+        return as_sets(self.impacts >= np.maximum(strongest, self.cut)[:, sample.documents])
 
-def impact_cut(settings: Analysis) -> float:
-    return settings.impact_cut or tuning.IMPACT_CUT
+    def impacts_of(self, counts: Matrix) -> Floats:
+        """Candidates by passages that are not in the sample."""
+        points = self.sweep.space.place(counts)
+        votes = (self.say @ clusters_of(points, self.sweep.centres)).toarray()
+        return _impacts(votes, self.regression[:, :-1] @ points.centred.T + self.regression[:, -1:])
 
 
 def propose(sweep: Sweep, settings: Analysis) -> Candidates:
-    votes, agreement = _consensus(sweep)
-    predicted = _predicted_votes(votes, sweep.space)
-    impacts = tuning.PREDICTED_PART * predicted + (1 - tuning.PREDICTED_PART) * votes
-    is_member = impacts >= impact_cut(settings)
-    members = as_sets(is_member[:, sweep.sample])
-    candidates = Candidates(sweep, list(impacts), is_member.sum(axis=1), members, agreement)
-    return candidates.only(np.flatnonzero(members.sum(axis=1) >= tuning.FEWEST_MEMBERS))
+    say, agreement = _consensus(sweep)
+    votes = (say @ sweep.clusters).toarray()
+    predicted, regression = _predicted_votes(votes, sweep.points.centred)
+    cut = settings.impact_cut or tuning.IMPACT_CUT
+    candidates = Candidates(sweep, cut, _impacts(votes, predicted), agreement, say, regression)
+    return candidates.only(np.flatnonzero(candidates.voices.sum(axis=1) >= tuning.FEWEST_MEMBERS))
 
 
-def _consensus(sweep: Sweep) -> tuple[Floats, Floats]:
-    """Each candidate's votes on the documents, and its Jaccard with its match in each run.
+def _impacts(votes: Floats, predicted: Floats) -> Floats:
+    return tuning.PREDICTED_PART * predicted + (1 - tuning.PREDICTED_PART) * votes
 
-    A candidate starts as one cluster. Its best match in every run then votes for its documents.
+
+def _consensus(sweep: Sweep) -> tuple[Matrix, Floats]:
+    """Each cluster's say in each candidate, and a candidate's Jaccard with its match in each run.
+
+    A candidate starts as one cluster. Its best match in every run then votes for its passages.
     """
-    overlap = jaccard(sweep.sampled_clusters, sweep.sampled_clusters)
+    overlap = jaccard(sweep.clusters, sweep.clusters)
     matches = np.stack(
         [overlap[:, start:end].argmax(axis=1) + start for start, end in pairwise(sweep.starts)], 1
     )
     agreement = np.take_along_axis(overlap, matches, axis=1)
     order = np.argsort(-agreement.mean(axis=1), kind="stable")
     large_enough = sweep.clusters.sum(axis=1)[order] >= tuning.FEWEST_MEMBERS
-    seeds = distinct(order[large_enough], overlap > tuning.SAME_DOCUMENTS)[: tuning.MOST_CANDIDATES]
+    seeds = distinct(order[large_enough], overlap > tuning.SAME_DOCUMENTS)
+    seeds = seeds[: max(tuning.MOST_CANDIDATES, tuning.CANDIDATES_A_CLUSTER * sweep.ks[-1])]
     say = np.zeros((len(seeds), len(overlap)), np.float32)
     np.put_along_axis(say, matches[seeds], agreement[seeds] ** tuning.VOTE_POWER, axis=1)
-    return (say / say.sum(axis=1, keepdims=True)) @ sweep.clusters, agreement[seeds]
+    return Matrix(say / say.sum(axis=1, keepdims=True)), agreement[seeds]
 
 
-def _predicted_votes(votes: Floats, space: Floats) -> Floats:
-    """What a ridge regression on the other documents expects of each. A typical member gets 1.
+def _predicted_votes(votes: Floats, points: Floats) -> tuple[Floats, Floats]:
+    """What a ridge regression on the other passages expects of each, and that regression.
 
-    k-means must put every document somewhere. One that only landed in a cluster for want of a
-    better one has the votes, but not the prediction.
+    k-means must put every passage somewhere. One that only landed in a cluster for want of a
+    better one has the votes, but not the prediction. A typical member gets 1.
     """
-    points = centred(space)
     penalty = tuning.RIDGE_PENALTY * np.eye(points.shape[1], dtype=np.float32)
     solver = points @ np.linalg.inv(points.T @ points + penalty)
     leverage = np.einsum("ij,ij->i", points, solver)
     mean = votes.mean(axis=1, keepdims=True)
     target = votes - mean
-    predicted = (target @ points @ solver.T - leverage * target) / (1 - leverage) + mean
+    slopes = target @ solver
+    predicted = (slopes @ points.T - leverage * target) / (1 - leverage) + mean
     typical = (predicted * votes).sum(axis=1, keepdims=True) / votes.sum(axis=1, keepdims=True)
-    return np.asarray(predicted / np.maximum(typical, tuning.LEAST_TYPICAL_PREDICTION))
+    typical = np.maximum(typical, tuning.LEAST_TYPICAL_PREDICTION)
+    return predicted / typical, np.hstack([slopes, mean]) / typical

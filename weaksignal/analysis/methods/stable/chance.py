@@ -1,26 +1,34 @@
 """How far a candidate stands above what a smaller search finds in shuffled terms."""
 
+from dataclasses import replace
 from itertools import pairwise
+from statistics import fmean
 
 import numpy as np
 
 from weaksignal.analysis.methods.stable import tuning
 from weaksignal.analysis.methods.stable.candidates import Candidates, propose
+from weaksignal.analysis.methods.stable.sampling import sample_of
 from weaksignal.analysis.methods.stable.sweep import sweep_k
-from weaksignal.analysis.prepare.weighting import binary
+from weaksignal.analysis.prepare.passages import Passages
+from weaksignal.analysis.prepare.weighting import with_values
 from weaksignal.model.corpus import Floats, Matrix
 from weaksignal.settings import Analysis
 
 
 def evidence(candidates: Candidates) -> Floats:
     """Nats by which the members' terms are over-represented, per nat needed to name the members."""
-    members, present = candidates.members, binary(candidates.sweep.sampled_weights)
+    members, weights = candidates.voices, candidates.sweep.weights
+    lengths = np.diff(weights.indptr)
+    worth = np.minimum(tuning.PASSAGES_WORTH * np.median(lengths) / np.maximum(lengths, 1), 1)
+    present = with_values(weights, np.repeat(worth, lengths).astype(np.float32))
     frequency = present.sum(axis=0)
+    rates = frequency / max(frequency.sum(), 1)
     held = members @ present
     scores = []
     for start, end in pairwise(held.indptr):
         seen = held.data[start:end]
-        expected = frequency[held.indices[start:end]] * (seen.sum() / max(present.nnz, 1))
+        expected = rates[held.indices[start:end]] * seen.sum()
         surprise = seen * np.log(seen / expected) - seen + expected  # Poisson log likelihood ratio
         rising = np.sort(surprise[(seen > 1) & (seen > expected)])[-tuning.EVIDENCE_TERMS :]
         counted = rising[: max(len(rising) - tuning.TERMS_IGNORED, 0)]
@@ -29,16 +37,19 @@ def evidence(candidates: Candidates) -> Floats:
     return np.asarray(np.array(scores, float) / (sizes * (1 + np.log(present.shape[0] / sizes))))
 
 
-def evidence_in_noise(counts: Matrix, settings: Analysis) -> float:
-    """The most evidence that any candidate has once the terms are dealt out at random."""
-    rng = np.random.default_rng(1)
-    counts = counts[rng.permutation(counts.shape[0])[: tuning.SHUFFLED_DOCUMENTS]]
-    shuffles = np.clip(tuning.RESHUFFLED_DOCUMENTS // counts.shape[0], 1, tuning.MOST_SHUFFLES)
-    best = tuning.LEAST_CHANCE_EVIDENCE
-    for _ in range(shuffles):
-        sweep = sweep_k(_shuffled(counts, rng), tuning.SHUFFLED_RUNS, settings, rng)
-        best = evidence(propose(sweep, settings)).max(initial=best)
-    return best
+def evidence_in_noise(passages: Passages, settings: Analysis) -> float:
+    """The evidence of the best candidates, once the terms are dealt out at random."""
+    most, rng = tuning.SHUFFLED_PASSAGES, np.random.default_rng(1)
+    sample = passages.only(sample_of(passages, most, most))
+    best = min(max(len(sample) // tuning.PASSAGES_A_CANDIDATE, 1), tuning.CHANCE_CANDIDATES)
+
+    def in_one_shuffle() -> float:
+        shuffled = replace(sample, counts=_shuffled(sample.counts, rng))
+        found = evidence(propose(sweep_k(shuffled, tuning.SHUFFLED_RUNS, settings), settings))
+        return float(np.sort(found)[-best:].mean()) if len(found) else 0
+
+    shuffles = min(most // len(sample), tuning.MOST_SHUFFLES)
+    return max(fmean(in_one_shuffle() for _ in range(shuffles)), tuning.LEAST_CHANCE_EVIDENCE)
 
 
 def confidence(strength: Floats) -> Floats:

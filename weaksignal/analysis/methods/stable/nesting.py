@@ -11,7 +11,7 @@ import numpy as np
 
 from weaksignal.analysis.methods.stable import tuning
 from weaksignal.analysis.slices import Containment
-from weaksignal.model.corpus import Floats, Integers, Mask, Matrix
+from weaksignal.model.corpus import Integers, Mask, Matrix
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,6 @@ class Nesting(Containment):
     def among(cls, members: Matrix, weights: Matrix) -> Self:
         found = Containment.of(members, members, weights)
         return cls(found.inside, found.likeness, members)
-
-    def kinship(self) -> Floats:
-        """Each candidate's greatest likeness to one that holds it."""
-        return np.asarray((self.likeness * self.inside).max(axis=1, initial=0))
 
     def are_slices(self) -> Mask:
         """Those that hardly differ from the rest of a larger candidate."""

@@ -1,33 +1,53 @@
 """Put small themes that stand apart before the fragments of large ones."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from weaksignal.analysis.arrays import distinct, jaccard, standard
 from weaksignal.analysis.methods.stable import tuning
 from weaksignal.analysis.methods.stable.candidates import Candidates
 from weaksignal.analysis.methods.stable.sweep import Sweep
-from weaksignal.model.corpus import Floats, Integers, Matrix
-from weaksignal.model.records import CLASSES
+from weaksignal.analysis.prepare.weighting import term_profiles
+from weaksignal.model.corpus import Floats, Integers, Mask, Matrix
+from weaksignal.model.records import CLASSES, SignalClass
 from weaksignal.settings import Analysis
 
 
 def best_first(
-    candidates: Candidates, strengths: Floats, kinship: Floats, bands: Analysis
+    candidates: Candidates,
+    classes: Sequence[SignalClass],
+    strengths: Floats,
+    bands: Analysis,
 ) -> tuple[Integers, Floats]:
     """The rows to list, by class and then by merit, and their merits.
 
-    Merit compares a candidate with the others of its class. One that repeats a better one is left
-    out.
+    Both scores compare a candidate with the others of its class. Of the variants of one theme,
+    only the firmest is listed.
     """
-    classes = np.array([CLASSES.index(name) for name in candidates.classes(bands)], int)
-    merits = np.zeros(len(classes))
-    for number in np.unique(classes):
-        peers = np.flatnonzero(classes == number)
-        merits[peers] = _merit(candidates.only(peers), strengths[peers], kinship[peers], bands)
-    same = np.where(classes[:, None] == classes, tuning.SAME_IN_CLASS, tuning.SAME_DOCUMENTS)
+    order = np.array([CLASSES.index(name) for name in classes], int)
+    merits, firmness = np.zeros((2, len(order)))
+    for number in np.unique(order):
+        rows = np.flatnonzero(order == number)
+        peers = candidates.only(rows)
+        merits[rows] = _merit(peers, bands)
+        firmness[rows] = standard(_persistence(peers.agreement)) + standard(np.log(strengths[rows]))
+    same = np.where(order[:, None] == order, tuning.SAME_IN_CLASS, tuning.SAME_DOCUMENTS)
     repeats = jaccard(candidates.members, candidates.members) > same
-    rows = distinct(np.lexsort((-merits, classes)), repeats)
-    return rows, merits[rows]
+    listed = distinct(np.lexsort((-firmness, order)), repeats)
+    listed = listed[_at_one_size(candidates.only(listed), order[listed] == CLASSES.index("weak"))]
+    listed = listed[np.lexsort((-merits[listed], order[listed]))]
+    return listed, merits[listed]
+
+
+def _at_one_size(candidates: Candidates, is_weak: Mask) -> Integers:
+    """Of those with the same terms and a similar size, the one that some runs match best."""
+    profiles = term_profiles(candidates.voices, candidates.sweep.weights)
+    sizes = np.log(candidates.voices.sum(axis=1))
+    is_near = np.abs(sizes[:, None] - sizes) < np.log(tuning.SIMILAR_SIZE)
+    closest = np.sort(candidates.agreement, axis=1)[:, -tuning.CLOSEST_RUNS :].mean(axis=1)
+    order = np.argsort(-closest - tuning.WEAK_LEAD * is_weak, kind="stable")
+    return distinct(order, is_near & (profiles @ profiles.T > tuning.SAME_TERMS))
 
 
 def related_bonus(relatedness: Floats, related_cut: float, *, by_meaning: bool) -> float:
@@ -39,19 +59,13 @@ def related_bonus(relatedness: Floats, related_cut: float, *, by_meaning: bool) 
     return float(np.interp(closest, tuning.BONUS_COSINES, bonuses))
 
 
-def _merit(peers: Candidates, strengths: Floats, kinship: Floats, bands: Analysis) -> Floats:
-    """A sum of standard scores.
-
-    Leakage and echo also count against a real theme that has a close relative. Kinship gives
-    some of that back.
-    """
+def _merit(peers: Candidates, bands: Analysis) -> Floats:
+    """A sum of standard scores."""
     members, sweep = peers.members, peers.sweep
     return np.asarray(
         tuning.PERSISTENCE_WEIGHT * standard(_persistence(peers.agreement))
-        + tuning.STRENGTH_WEIGHT * standard(np.log(strengths))
         - tuning.LEAKAGE_WEIGHT * standard(_leakage(members, sweep, bands))
-        - tuning.ECHO_WEIGHT * standard(_echo(members, sweep.sampled_weights, bands))
-        + tuning.KINSHIP_WEIGHT * standard(kinship)
+        - tuning.ECHO_WEIGHT * standard(_echo(members, sweep.weights, bands))
     )
 
 
@@ -63,14 +77,14 @@ def _persistence(agreement: Floats) -> Floats:
 
 def _leakage(members: Matrix, sweep: Sweep, bands: Analysis) -> Floats:
     """How often, at small k, the members share a cluster with a large theme's worth of others."""
-    coarse = sweep.sampled_clusters[: sweep.starts[int(tuning.LEAKAGE_RUNS * len(sweep.ks))]]
+    coarse = sweep.clusters[: sweep.starts[int(tuning.LEAKAGE_RUNS * len(sweep.ks))]]
     together = (members @ coarse.T).toarray() @ coarse
     is_member = members.toarray()
     typical = (together * is_member).sum(axis=1) / is_member.sum(axis=1)
     outsiders = np.sort(together * (1 - is_member), axis=1)[:, ::-1]
     # The nearest outsiders are passed over, since they may be one more weak theme.
-    nearest = int((bands.weak_from + bands.strong_from) / 2 * is_member.shape[1])
-    farthest = int(bands.known_from * is_member.shape[1])
+    nearest = int((bands.weak_from + bands.strong_from) / 2 * len(sweep.sample.sizes))
+    farthest = int(bands.known_from * len(sweep.sample.sizes))
     return np.asarray(outsiders[:, nearest : farthest + 1].mean(axis=1) / typical)
 
 

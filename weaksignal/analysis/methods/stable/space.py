@@ -1,15 +1,69 @@
-"""The LSI space, in which documents on one subject lie close together."""
+"""The LSI space, in which passages on one subject lie close together."""
+
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from weaksignal.analysis.arrays import TINY, centred, unit
+from weaksignal.analysis.arrays import TINY, unit
 from weaksignal.analysis.methods.stable import tuning
+from weaksignal.analysis.prepare.passages import Passages
+from weaksignal.analysis.prepare.weighting import log_tf_idf, term_weights
+from weaksignal.analysis.svd import term_vectors
 from weaksignal.model.corpus import Floats, Matrix
 
 
-def views(matrix: Matrix, terms: Floats, space: Floats) -> list[Floats]:
-    """Two readings of one SVD: one in which rare terms count for more, and the plain one."""
-    leading = terms[:, : tuning.RARE_VIEW_DIMENSIONS]
-    lengths = np.maximum(np.linalg.norm(leading, axis=1, keepdims=True), TINY)
-    rare_view = centred(matrix @ (leading / np.sqrt(lengths)))
-    return [rare_view, unit(space[:, : tuning.PLAIN_VIEW_DIMENSIONS])]
+@dataclass(frozen=True)
+class Points:
+    """Three readings of one SVD, as passages by dimensions. Each row has length 1."""
+
+    rare: Floats  # rare terms count for more
+    plain: Floats
+    centred: Floats  # all dimensions, without the direction that the passages share
+
+    @property
+    def views(self) -> tuple[Floats, Floats]:
+        """Those in which the runs of k-means take turns."""
+        return self.rare, self.plain
+
+
+@dataclass(frozen=True)
+class Space:
+    """It is fitted on a sample, and can place any passage."""
+
+    term_weights: Floats
+    axes: Floats  # terms by dimensions: the rare view's, and then those of the SVD
+    rare_dimensions: int
+    plain_dimensions: int
+    rare_mean: Floats
+    mean: Floats
+
+    @classmethod
+    def fit(cls, sample: Passages) -> tuple[Self, Matrix, Points]:
+        """Also the sample's weights, and its points."""
+        by_term = term_weights(sample.counts)
+        weights = log_tf_idf(sample.counts, by_term)
+        room = min(np.median(sample.sizes) ** 0.5, tuning.MOST_ROOM)
+        most = round(room * tuning.DIMENSIONS)
+        dimensions = min(most, len(sample) // tuning.PASSAGES_PER_DIMENSION)
+        terms = term_vectors(weights, dimensions, sample.keys)
+        leading = terms[:, : round(room * tuning.RARE_VIEW_DIMENSIONS)]
+        lengths = np.maximum(np.linalg.norm(leading, axis=1, keepdims=True), TINY)
+        axes = np.hstack([leading / np.sqrt(lengths), terms])
+        places = weights @ axes
+        means = (unit(part).mean(axis=0) for part in np.hsplit(places, [leading.shape[1]]))
+        space = cls(
+            by_term, axes, leading.shape[1], round(room * tuning.PLAIN_VIEW_DIMENSIONS), *means
+        )
+        return space, weights, space._points(places)
+
+    def place(self, counts: Matrix) -> Points:
+        return self._points(log_tf_idf(counts, self.term_weights) @ self.axes)
+
+    def _points(self, places: Floats) -> Points:
+        rare, plain = np.hsplit(places, [self.rare_dimensions])
+        return Points(
+            rare=unit(unit(rare) - self.rare_mean),
+            plain=unit(plain[:, : self.plain_dimensions]),
+            centred=unit(unit(plain) - self.mean),
+        )

@@ -1,15 +1,16 @@
-"""The sweep: cluster the documents many times, from a few large clusters to many small ones."""
+"""The sweep: cluster the passages many times, from a few large clusters to many small ones."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from weaksignal.analysis.arrays import indicator
-from weaksignal.analysis.kmeans import nearest, spherical_k_means
+from weaksignal.analysis.arrays import indicator, unit
+from weaksignal.analysis.draws import draws
+from weaksignal.analysis.kmeans import nearest, soft_k_means
 from weaksignal.analysis.methods.stable import tuning
-from weaksignal.analysis.methods.stable.space import views
-from weaksignal.analysis.prepare.weighting import log_tf_idf
-from weaksignal.analysis.svd import term_vectors
+from weaksignal.analysis.methods.stable.space import Points, Space
+from weaksignal.analysis.prepare.passages import Passages
 from weaksignal.batches import in_parallel
 from weaksignal.model.corpus import Floats, Integers, Matrix
 from weaksignal.settings import Analysis
@@ -17,52 +18,61 @@ from weaksignal.settings import Analysis
 
 @dataclass(frozen=True)
 class Sweep:
-    """Every cluster of every run, and what they were found on."""
+    """Every cluster of every run, and the sample that they were found on."""
 
-    weights: Matrix  # documents by terms
-    space: Floats  # documents by dimensions
-    ks: Integers  # by run, rising
-    starts: Integers  # run r has the clusters from starts[r] up to starts[r + 1]
-    clusters: Matrix  # clusters by documents
-    sample: Integers  # the documents that the clusters were fitted on
-    sampled_weights: Matrix
-    sampled_clusters: Matrix
+    sample: Passages
+    weights: Matrix  # passages by terms
+    space: Space
+    points: Points
+    centres: list[Floats]  # by run
+    clusters: Matrix  # clusters by passages
 
+    @property
+    def ks(self) -> Integers:
+        """By run, rising."""
+        return np.array([len(centres) for centres in self.centres])
 
-def sweep_k(counts: Matrix, runs: int, settings: Analysis, rng: np.random.Generator) -> Sweep:
-    sample = np.sort(rng.permutation(counts.shape[0])[: tuning.SAMPLED_DOCUMENTS])
-    weights = log_tf_idf(counts)
-    sampled_weights = weights[sample]
-    dimensions = min(tuning.DIMENSIONS, len(sample) // tuning.DOCUMENTS_PER_DIMENSION)
-    terms = term_vectors(sampled_weights, dimensions, rng)
-    space = weights @ terms
-    ks = _range_of_k(len(sample), runs, settings)
-    starts = np.concatenate([[0], np.cumsum(ks)])
-    labels = _labels(views(weights, terms, space), sample, ks, rng)
-    clusters = indicator(labels + starts[:-1], starts[-1])
-    return Sweep(weights, space, ks, starts, clusters, sample, sampled_weights, clusters[:, sample])
+    @property
+    def starts(self) -> Integers:
+        """Run r has the clusters from starts[r] up to starts[r + 1]."""
+        return np.cumsum([0, *self.ks])
 
 
-def _range_of_k(documents: int, runs: int, settings: Analysis) -> Integers:
-    """From a few large themes to clusters whose mean share is just under the weak band."""
-    under_weak_band = round(tuning.K_BEYOND_WEAK / settings.weak_from)
-    natural = min(documents // tuning.FEWEST_MEMBERS, under_weak_band, tuning.K_LIMIT)
+def sweep_k(sample: Passages, runs: int, settings: Analysis) -> Sweep:
+    space, weights, points = Space.fit(sample)
+    ks, lots = _range_of_k(sample, runs, settings), draws(sample.keys, runs, purpose=1)
+    rounds = len(sample) // tuning.PASSAGES_A_ROUND
+    rounds = min(max(rounds, tuning.FEWEST_ROUNDS), tuning.MOST_ROUNDS)
+
+    def centres_in(run: int) -> Floats:
+        view = points.views[run % len(points.views)]
+        first = np.argsort(lots[:, run], kind="stable")[: ks[run]]
+        centres = soft_k_means(view, view[first], rounds, tuning.SHARPNESS)
+        return _without_twins(centres, view)
+
+    centres = list(in_parallel(centres_in, range(runs)))
+    return Sweep(sample, weights, space, points, centres, clusters_of(points, centres))
+
+
+def _without_twins(centres: Floats, points: Floats) -> Floats:
+    """Centres that have met would cut one theme in arbitrary halves. The first takes it whole."""
+    apart = unit(centres - points.mean(axis=0))
+    are_twins = (apart @ apart.T > tuning.SAME_CENTRE) | np.eye(len(centres), dtype=bool)
+    return np.asarray(centres[are_twins.argmax(axis=1)])
+
+
+def clusters_of(points: Points, centres: Sequence[Floats]) -> Matrix:
+    """Clusters by passages. Each passage is in one cluster of each run."""
+    views, starts = points.views, np.cumsum([0, *map(len, centres)])
+    labels = [nearest(views[run % len(views)], each) for run, each in enumerate(centres)]
+    return indicator(np.stack(labels, axis=1) + starts[:-1], starts[-1])
+
+
+def _range_of_k(sample: Passages, runs: int, settings: Analysis) -> Integers:
+    """From a few large themes to clusters with just too few passages for the weak band."""
+    weak_documents = settings.weak_from * len(sample.sizes)
+    under_weak_band = round(tuning.K_BEYOND_WEAK * len(sample) / weak_documents)
+    natural = min(len(sample) // tuning.FEWEST_MEMBERS, under_weak_band, tuning.K_LIMIT)
     k_min = settings.k_min or tuning.K_MIN
-    k_max = min(settings.k_max or max(natural, k_min), documents)
+    k_max = min(settings.k_max or max(natural, k_min), len(sample))
     return np.geomspace(min(k_min, k_max), k_max, runs).round().astype(int)
-
-
-def _labels(
-    spaces: list[Floats], sample: Integers, ks: Integers, rng: np.random.Generator
-) -> Integers:
-    """Documents by runs: the document's cluster in that run. The runs take the spaces in turn."""
-    sampled = [space[sample] for space in spaces]
-    seeds = [rng.choice(len(sample), k, replace=False) for k in ks]
-
-    def labels_in(run: int) -> Integers:
-        view = run % len(spaces)
-        points = sampled[view]
-        centres = spherical_k_means(points, points[seeds[run]], tuning.K_MEANS_ROUNDS)
-        return nearest(spaces[view], centres)
-
-    return np.stack(list(in_parallel(labels_in, range(len(ks)))), axis=1)

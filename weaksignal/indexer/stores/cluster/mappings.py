@@ -81,6 +81,7 @@ def mapping(kind: str) -> dict[str, Any]:
             **dict.fromkeys(("title", "text"), _UNSEARCHED),
             "source": _KEYWORD | {"fields": {"folded": _KEYWORD | {"normalizer": "folded"}}},
             "sentences": _TYPES["integer"],
+            "pages": {"type": "integer", "index": False},
         }
         return _strict(stored | analysed) | {"_source": {"excludes": list(analysed)}}
     if kind == "sentences":

@@ -157,6 +157,7 @@ class Texts:
             "key": key,
             "digest": document.digest,
             "sentences": len(sentences),
+            **({"pages": list(document.pages)} if document.pages else {}),
             "text": "\n\n".join("\n".join(paragraph) for paragraph in document.paragraphs),
         }
 
@@ -186,7 +187,7 @@ class Texts:
 
 def document_from(row: Mapping[str, Any]) -> Document:
     paragraphs = [paragraph.split("\n") for paragraph in row["text"].split("\n\n") if paragraph]
-    return Document(_reference(row), paragraphs, row["digest"])
+    return Document(_reference(row), paragraphs, row["digest"], tuple(row.get("pages", ())))
 
 
 def _reference(row: Mapping[str, Any]) -> Reference:
