@@ -5,7 +5,7 @@ import re
 import lxml.html
 import pytest
 from made_up import collection, write_lines
-from made_up_signals import points, run_of, signal
+from made_up_signals import briefing_of, points, run_of, signal
 from test_time import indexed, years
 
 import weaksignal
@@ -13,6 +13,7 @@ from weaksignal.analysis.describe.introductions import introduction
 from weaksignal.model.documents import Document, Reference
 from weaksignal.report import prose, wording
 from weaksignal.report.entries import Entry
+from weaksignal.report.html import render
 from weaksignal.study.removing import REMOVED_NOTE
 
 
@@ -160,6 +161,15 @@ def test_an_introduction_says_what_a_signal_is(rival, date):
     found = introduction(signal(1, name="Heat pumps (HP)"), documents, run_of([]))
     assert (found.sentence, found.document.id) == (DEFINITION, "best")
     assert introduction(signal(1, name="C++ ("), documents, run_of([])) is None
+
+
+def test_an_introduction_from_a_long_report_gives_its_page():
+    report = Document(Reference("report"), [["Winter is here."], [DEFINITION]], "", pages=(0, 1))
+    found = signal(1, name="Heat pumps")
+    run = run_of([found])
+    briefing = briefing_of(run, introductions={"s1": introduction(found, [report], run)})
+    (source,) = lxml.html.fromstring(render(briefing)).xpath("//ol[@class='top']//cite")
+    assert source.text_content().split() == ["report", "·", "page", "2"]
 
 
 def test_a_renamed_signal_keeps_its_introduction_until_its_document_goes(

@@ -20,6 +20,7 @@ class Introduction(Record):
 
     sentence: str
     document: Reference
+    place: str | None = None  # its page, section or paragraph, in a long document
 
 
 class Coverage(Record):

@@ -141,5 +141,8 @@ def _inside(outer: str, run: Run) -> Iterator[Entry]:
 
 
 def _first_evidence(signal: Pattern) -> Introduction | None:
-    rows = (Introduction(sentence=row.evidence, document=row.document) for row in signal.evidence)
+    rows = (
+        Introduction(sentence=row.evidence, document=row.document, place=row.place)
+        for row in signal.evidence
+    )
     return next(rows, None)

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from weaksignal.analysis.describe.places import Places
 from weaksignal.model.briefing import Introduction
 from weaksignal.model.documents import Document
 from weaksignal.model.periods import ends_of, start_of
@@ -94,7 +95,8 @@ _ENDS_AS_SENTENCE = re.compile(r"[.。!！][\"'”’)]?$")
 
 @dataclass(frozen=True)
 class _Candidate:
-    introduction: Introduction
+    sentence: str
+    document: Document
     score: float
     words: set[str]
 
@@ -112,7 +114,9 @@ def introduction(signal: Pattern, documents: Iterable[Document], run: Run) -> In
         return float(shared / (len(candidate.words) + 5))
 
     most = max(map(typical, candidates)) or 1
-    return max(candidates, key=lambda c: c.score + _TYPICAL * typical(c) / most).introduction
+    best = max(candidates, key=lambda c: c.score + _TYPICAL * typical(c) / most)
+    place = Places(best.document, is_divided=False)[best.document.sentences.index(best.sentence)]
+    return Introduction(sentence=best.sentence, document=best.document.reference, place=place)
 
 
 def _namings(signal: Pattern) -> list[tuple[re.Pattern[str], float]]:
@@ -157,7 +161,7 @@ def _candidates(signal: Pattern, documents: Iterable[Document], run: Run) -> Ite
                 used = sum(bool(term.search(sentence)) for term in terms)
                 score += _BY_EACH_TERM * min(used, _MOST_TERMS)
                 words = set(_WORD.findall(sentence.lower()))
-                yield _Candidate(Introduction(sentence=sentence, document=about), score, words)
+                yield _Candidate(sentence, document, score, words)
 
 
 def _as_subject(sentence: str, name: re.Match[str]) -> float:
