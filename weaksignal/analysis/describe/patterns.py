@@ -9,7 +9,7 @@ from weaksignal.analysis.actors.standings import ActorFinder
 from weaksignal.analysis.analysed import Analysed
 from weaksignal.analysis.describe import evidence, terms
 from weaksignal.analysis.describe.bearings import BearingFinder
-from weaksignal.analysis.describe.places import Places
+from weaksignal.analysis.describe.places import places_in
 from weaksignal.analysis.describe.profiles import Placement, Profiler
 from weaksignal.analysis.describe.wording import usual_spelling
 from weaksignal.analysis.emergence.keywords import keyword_map
@@ -132,8 +132,9 @@ class Describer:
         for (row, sentences), document in zip(self._quoted.items(), documents, strict=True):
             written, first = document.sentences, int(self._corpus.sentences.starts[row])
             texts |= {sentence: written[sentence - first] for sentence in sentences}
-            place = Places(document, is_divided=row in self._divided)
-            places |= {sentence: place[sentence - first] for sentence in sentences}
+            numbers = [sentence - first for sentence in sentences]
+            found = places_in(document, numbers, is_divided=row in self._divided)
+            places.update(zip(sentences, found, strict=True))
         return texts, places
 
     def _pattern(
