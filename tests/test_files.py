@@ -6,6 +6,7 @@ import gzip
 import io
 import json
 import os
+import time
 import zipfile
 
 import docx
@@ -246,6 +247,18 @@ def test_a_parser_that_crashes_costs_only_its_own_file():
     assert [type(reading) for reading in workers.finish(jobs)] == [
         RawDocument, Skip, RawDocument, RawDocument
     ]  # fmt: skip
+
+
+def test_all_threads_share_one_worker_for_each_core():
+    def process_id():
+        time.sleep(0.05)  # so that the jobs overlap
+        return [os.getpid()]
+
+    jobs = [workers.Job("a.pdf", process_id)] * (8 * workers.COUNT)
+    first, second = set(workers.finish(jobs)), set(workers.finish(jobs))
+    assert len(first | second) <= workers.COUNT
+    workers.stop()
+    assert first.isdisjoint(workers.finish(jobs))
 
 
 def test_tracking_parameters_and_passwords_are_dropped():

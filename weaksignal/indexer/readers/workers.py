@@ -1,5 +1,6 @@
 """Parse documents in other processes: on all cores, and where a crash or a stall harms no other."""
 
+import atexit
 import faulthandler
 import os
 import threading
@@ -7,9 +8,9 @@ import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import TypeVar
 
 from weaksignal import limits
@@ -19,7 +20,7 @@ from weaksignal.model.documents import Reading, Skip
 Result = TypeVar("Result")
 COUNT = min(os.cpu_count() or 1, 8)
 _IDLE_SECONDS = 30
-_one_at_a_time = threading.Lock()
+_one_at_a_time, _submitting = threading.Lock(), threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -31,29 +32,47 @@ class Job:
 
 
 def submit(work: Callable[[], Result]) -> Future[Result]:
+    with _submitting:
+        try:
+            return _shared_pool().submit(work)
+        except BrokenExecutor:
+            _shared_pool.cache_clear()
+            return _shared_pool().submit(work)
+
+
+def stop() -> None:
+    """End the workers once their work is done. Later work starts new ones."""
+    with _submitting:
+        _shared_pool().shutdown()
+        _shared_pool.cache_clear()
+
+
+@cache
+def _shared_pool() -> Executor:
+    """loky's reusable executor is one for each thread, which would multiply the processes."""
+    return _pool(COUNT)
+
+
+# A pool that is let go while the interpreter takes its modules apart prints a traceback.
+atexit.register(_shared_pool.cache_clear)
+
+
+def _pool(size: int) -> Executor:
     import loky
 
-    pool = loky.get_reusable_executor(
-        COUNT, timeout=_IDLE_SECONDS, initializer=_start_worker, initargs=(os.getpid(),)
+    pool: Executor = loky.ProcessPoolExecutor(
+        size, timeout=_IDLE_SECONDS, initializer=_start_worker, initargs=(os.getpid(),)
     )
-    future: Future[Result] = pool.submit(work)
-    return future
+    return pool
 
 
 def isolated(work: Callable[[], Result]) -> Result:
     """Raises Unreadable if the work fails, crashes or stalls."""
-    import loky
-
     try:
         outcome = submit(partial(_guarded, work)).result()
     except (BrokenExecutor, RuntimeError):
         # One bad document breaks the whole pool, so each that was under way is tried alone.
-        with (
-            _one_at_a_time,
-            loky.ProcessPoolExecutor(
-                1, initializer=_start_worker, initargs=(os.getpid(),)
-            ) as alone,
-        ):
+        with _one_at_a_time, _pool(1) as alone:
             try:
                 outcome = alone.submit(_guarded, work).result()
             except BrokenExecutor:
