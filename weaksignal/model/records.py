@@ -50,6 +50,7 @@ class Bearing(Record):
     statement: int  # counted from 1
     sentence: str
     document: Reference
+    place: str | None = None
 
 
 class Slice(Record):

@@ -6,7 +6,15 @@ from collections.abc import Sequence
 from weaksignal.model.documents import ColumnsRead, Skip
 from weaksignal.model.indexing import Indexed, SourceCount, Visit
 from weaksignal.model.labels import EarlierLabel
-from weaksignal.model.records import HORIZON_SPANS, Label, Pattern, RunSummary, Slice
+from weaksignal.model.records import (
+    HORIZON_SPANS,
+    Assignment,
+    Bearing,
+    Label,
+    Pattern,
+    RunSummary,
+    Slice,
+)
 from weaksignal.model.scores import Score
 from weaksignal.report.console import (
     citation,
@@ -120,7 +128,7 @@ def print_signal(pattern: Pattern, statements: Sequence[str]) -> None:
             say(f"Bears on statement {number}: {statement}")
         for bearing in (row for row in pattern.bearings if row.statement == number):
             say(f'  "{bearing.sentence}"')
-            say(f"  {citation(bearing.document)}", style="dim")
+            say(f"  {_cited(bearing)}", style="dim")
     if pattern.related is False:
         say("Bears on no statement of the hypothesis.")
     if pattern.written:
@@ -129,8 +137,7 @@ def print_signal(pattern: Pattern, statements: Sequence[str]) -> None:
     for assignment in pattern.evidence:
         forms = dict.fromkeys(assignment.marks, ("{}", "bold cyan"))
         say(text('"') + marked(assignment.evidence, forms, assignment.marks) + '"')
-        cited = ", ".join(filter(None, [citation(assignment.document), assignment.place]))
-        say(f"  {cited}, impact {assignment.impact:.2f}", "", style="dim")
+        say(f"  {_cited(assignment)}, impact {assignment.impact:.2f}", "", style="dim")
     if pattern.ideas:
         say(text("Ideas", "bold"))
         print_ideas(pattern.ideas)
@@ -211,3 +218,7 @@ def _print_profile(title: str, slices: Sequence[Slice]) -> None:
         for part in slices
     )
     say(table([title, ">Docs", ">Of signal", ">Of collection", ""], rows), "")
+
+
+def _cited(quoted: Assignment | Bearing) -> str:
+    return ", ".join(filter(None, [citation(quoted.document), quoted.place]))

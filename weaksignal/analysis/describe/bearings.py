@@ -42,7 +42,9 @@ class BearingFinder:
                 best = self._best_by_words(signals[signal], statement)
                 self.choices[signal, statement] = best[: count if place < read else 1]
 
-    def bearings(self, texts: Mapping[int, str]) -> dict[str, list[Bearing]]:
+    def bearings(
+        self, texts: Mapping[int, str], places: Mapping[int, str | None]
+    ) -> dict[str, list[Bearing]]:
         """By signal. `texts` holds the sentences in `choices`, as they are written."""
         corpus, meanings = self._analysed.corpus, self._analysed.statements.meanings
         rivals = [int(n) for each in self.choices.values() if len(each) > 1 for n in each]
@@ -53,7 +55,9 @@ class BearingFinder:
             closeness = [cosines_of[n][statement] for n in choices] if len(choices) > 1 else [0]
             best = int(choices[np.argmax(closeness)])
             about = corpus.entries[corpus.sentences.document[best]].reference
-            bearing = Bearing(statement=statement + 1, sentence=texts[best], document=about)
+            bearing = Bearing(
+                statement=statement + 1, sentence=texts[best], document=about, place=places[best]
+            )
             bearings[signal].append(bearing)
         return bearings
 

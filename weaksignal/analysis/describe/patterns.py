@@ -64,7 +64,7 @@ class Describer:
     def describe(self, quoted: Iterable[Document]) -> tuple[list[Pattern], list[Assignment]]:
         (texts, places), themes = self._texts(quoted), self._signals.themes
         by_key: dict[int | None, str] = {t.key: s for s, t in self._signals.found.items()}
-        bearings = self._bearing.bearings(texts)
+        bearings = self._bearing.bearings(texts, places)
         patterns, assignments = [], []
         for (signal, theme), (sentences, scores) in zip(themes.items(), self._best, strict=True):
             rows = [

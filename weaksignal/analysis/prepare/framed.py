@@ -59,4 +59,6 @@ def _frames(body: _Body, other: _Body) -> bool:
     needed = max(
         tuning.SHARED_STORY * total, tuning.FEWEST_STORY_TERMS, tuning.SAME_DOCUMENT * story
     )
-    return shared >= needed and (places[0] > 0) == (places[-1] < len(body) - 1)
+    header, footer = places[0], len(body) - 1 - places[-1]
+    is_frame = bool(header) == bool(footer) and max(header, footer) <= tuning.FRAME_SENTENCES
+    return is_frame and shared >= needed

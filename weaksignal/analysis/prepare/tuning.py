@@ -20,6 +20,8 @@ REPEATED_IN = 3
 # terms, which is more than a stock phrase has.
 SHARED_STORY = 0.5
 FEWEST_STORY_TERMS = 15
+# A header or a footer has at most so many sentences. More are a comment on a quotation.
+FRAME_SENTENCES = 3
 # So many documents, or pairs of them, are handled at a time. This only bounds the memory.
 BLOCK_DOCUMENTS = 1000
 BLOCK_PAIRS = 5000
