@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from weaksignal.analysis.describe.places import Places
+from weaksignal.analysis.describe.places import places_in
 from weaksignal.model.briefing import Introduction
 from weaksignal.model.documents import Document
 from weaksignal.model.periods import ends_of, start_of
@@ -115,7 +115,8 @@ def introduction(signal: Pattern, documents: Iterable[Document], run: Run) -> In
 
     most = max(map(typical, candidates)) or 1
     best = max(candidates, key=lambda c: c.score + _TYPICAL * typical(c) / most)
-    place = Places(best.document, is_divided=False)[best.document.sentences.index(best.sentence)]
+    number = best.document.sentences.index(best.sentence)
+    (place,) = places_in(best.document, [number], is_divided=False)
     return Introduction(sentence=best.sentence, document=best.document.reference, place=place)
 
 
