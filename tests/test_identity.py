@@ -1,6 +1,7 @@
 """An id keeps its meaning as documents come, and is the same signal in every command."""
 
 import random
+from dataclasses import replace
 
 import pytest
 from made_up import collection, text_on, vocabulary, write_lines
@@ -10,6 +11,7 @@ from test_time import by_theme, indexed
 
 import weaksignal
 from weaksignal import Analysis, Study
+from weaksignal.analysis.methods import stable
 
 
 def drifting(year, count=40):
@@ -56,6 +58,32 @@ def test_new_documents_join_the_signals_that_the_study_has():
             f1(set(signal.documents), {r["id"] for r in records if r["id"].startswith(f"{theme}-")})
             > 0.95
         )
+
+
+def test_a_signal_outlasts_a_new_map_that_would_not_have_found_it(monkeypatch):
+    first = by_theme(weaksignal.analyze(indexed(collection())).patterns)
+    find = stable.find
+
+    def blind_to_small_themes(*given):
+        found = find(*given)
+        return replace(found, themes=[t for t in found.themes if t.signal_class != "weak"])
+
+    monkeypatch.setattr(stable, "find", blind_to_small_themes)
+    doubled = by_theme(weaksignal.analyze(indexed(collection() + collection(400, 1))).patterns)
+    assert {theme: s.id for theme, s in doubled.items()} == {t: s.id for t, s in first.items()}
+    outgrown = weaksignal.analyze(indexed(collection() + collection(400, 1) + collection(800, 2)))
+    assert outgrown.of_class("weak") == []
+
+
+def test_a_run_says_when_it_is_judged_by_another_period():
+    def year(*days):
+        return [r for day in days for r in collection(100, day, date=f"2023-{day}")]
+
+    records = year("03-06", "03-13", "03-20", "03-27")
+    assert weaksignal.analyze(indexed(records)).period == "week"
+    run = weaksignal.analyze(indexed(records + year("04-03", "05-01")))
+    assert run.period == "month"
+    assert any('analysis.period = "week"' in note for note in run.notes)
 
 
 def test_more_of_the_same_changes_nothing_and_a_new_theme_is_announced_once():

@@ -13,9 +13,11 @@ from scipy.sparse import csr_array
 from stores import on_both_stores
 
 import weaksignal
+from weaksignal.analysis.describe.places import places_in
 from weaksignal.analysis.methods.stable.sampling import sample_of
 from weaksignal.analysis.prepare.passages import Passages
 from weaksignal.indexer.text.pages import first_sentences
+from weaksignal.model.documents import Document, Reference
 
 
 def scan(study, tmp_path, records, *files):
@@ -163,3 +165,53 @@ def test_british_and_american_spellings_are_one_term(any_store, tmp_path):
     counts = {word: len(each.signal.documents) for word, each in watched.items()}
     assert counts["dialogue"] > 15
     assert counts["poet"] == len(records) / 2
+
+
+@pytest.mark.parametrize(
+    ("line", "is_heading"),
+    [
+        ("Japan warns of retaliation against the U.S.", True),
+        ("'No quotas' is the message from the largest of the coffee growers at their talks", True),
+        ("Will prices hold?", True),
+        ("Prices held.", False),
+        ("- a point in a list", False),
+        ("12.5 13.1 14.0", False),
+    ],
+)
+def test_what_is_taken_for_a_heading(line, is_heading):
+    (body,) = sections(["a"], random.Random(0))
+    document = Document(Reference("report"), [[body], [line], [body]], "")
+    expected = f'section "{line}"' if is_heading else "paragraph 3"
+    assert places_in(document, [0, 2], is_divided=True) == ["paragraph 1", expected]
+
+
+def test_reports_give_their_titles_and_only_their_true_dates(study, tmp_path):
+    word, pdf = docx.Document(), fpdf.FPDF()
+    word.add_heading("Kelp farming", level=0)
+    word.add_paragraph("Growers sold more kelp than ever.")
+    word.save(tmp_path / "a.docx")
+    (tmp_path / "b.md").write_text("# Salmon\n\nDate: 2023-12-15\n\nFarms moved on land.")
+    pdf.add_page()
+    pdf.set_font("helvetica")
+    pdf.multi_cell(
+        0, 5, "The mussel harvest was the largest on record since the one of\nDecember 1985."
+    )
+    pdf.output(tmp_path / "c.pdf")
+    weaksignal.index(study, *(tmp_path / name for name in ("a.docx", "b.md", "c.pdf")))
+    found = [
+        weaksignal.search(study, word)[0].document for word in ("kelp", "farms moved", "mussel")
+    ]
+    assert [(about.title, about.date) for about in found] == [
+        ("Kelp farming", None),
+        ("Salmon", "2023-12-15"),
+        (None, None),
+    ]
+
+
+def test_a_unit_is_no_term_of_a_signal(study, tmp_path, records):
+    for number, record in enumerate(records):
+        if record["id"].startswith("a-"):
+            record["text"] += f" The load has {number} lbs of lard." * 3
+    terms = signal_of(scan(study, tmp_path, records), "a", records).terms
+    assert "lbs" not in terms
+    assert any("lard" in term for term in terms)

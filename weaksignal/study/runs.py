@@ -21,7 +21,8 @@ from weaksignal.indexer.stores import Store
 from weaksignal.indexer.stores.state import SKIPPED, TRACES, UNPUBLISHED
 from weaksignal.model.arrivals import Arrivals
 from weaksignal.model.documents import Skip
-from weaksignal.model.records import Basis, Definition, Funnel, Run, RunDetails
+from weaksignal.model.records import Basis, Definition, Funnel, Period, Run, RunDetails
+from weaksignal.settings import Study
 from weaksignal.study.arrivals import find_arrivals
 from weaksignal.study.basis import keep_basis
 from weaksignal.study.digests import arrivals_of, arrivals_without, keep_arrivals, told_by
@@ -84,6 +85,7 @@ def draft_run(store: Store, task: Task, computed: Computed) -> RunDraft:
     versions = {"weaksignal": version("weaksignal")} | store.versions_used() | prepared.versions
     if statements.meanings:
         versions["encoder"] = statements.meanings.encoder.name
+    period = outlook.test.comparison.timeline.period if outlook else None
     now = datetime.now(UTC)
     run = Run(
         id=f"{now:%Y%m%d%H%M%S}{secrets.token_hex(2)}",
@@ -106,13 +108,14 @@ def draft_run(store: Store, task: Task, computed: Computed) -> RunDraft:
             *statements.notes,
             *found.notes,
             *notes_on(outlook, analysed),
+            *_notes_on_period(previous, period, study),
         ],
         settings=study.model_dump(include=RECORDED_SETTINGS),
         versions=versions,
         previous=previous.id if previous else None,
         changes=changes(previous.patterns, patterns, turnover) if previous else [],
         keywords=describer.keywords(),
-        period=outlook.test.comparison.timeline.period if outlook else None,
+        period=period,
         compared=outlook.test.comparison.record() if outlook else None,
         shortlist=signals.shortlist,
         patterns=patterns,
@@ -123,6 +126,16 @@ def draft_run(store: Store, task: Task, computed: Computed) -> RunDraft:
     )
     arrivals = find_arrivals(store, study.name, analysed, signals, outlook, assignments)
     return RunDraft(task, computed, run, details, signals.definitions, basis, arrivals)
+
+
+def _notes_on_period(previous: Run | None, period: Period | None, study: Study) -> list[str]:
+    before = previous and previous.period
+    if not before or not period or before == period or study.analysis.period:
+        return []
+    return [
+        f"The study's dates now suit {period}s better than {before}s, so its trends and its "
+        f'shortlist are judged by {period}. Set analysis.period = "{before}" to go on as before.'
+    ]
 
 
 def past_run(draft: RunDraft, until: str) -> Run:

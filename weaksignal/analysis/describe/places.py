@@ -1,5 +1,6 @@
 """Say where in a long document a sentence stands."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
@@ -7,8 +8,9 @@ from itertools import accumulate
 from weaksignal.model.documents import Document
 
 # A heading is one short line that does not end as a sentence does, before a longer paragraph.
-_HEADING_CHARACTERS = 90
-_SENTENCE_ENDS = tuple(".,:;!…。！\"'”)")
+_HEADING_CHARACTERS = 200
+_SENTENCE_END = re.compile(r"(?:(?<!\b[A-Z])\.|[,:;…。])[\"'”’)]*$")  # but "U.S." ends none
+_BULLETS = "-*•▪–|"
 # A shorter document is taken in at a glance, unless it is on several subjects.
 _LONG_SENTENCES = 25
 
@@ -35,10 +37,10 @@ def places_in(
 
 
 def _is_heading(paragraph: list[str], following: list[str]) -> bool:
-    if paragraph[-1].endswith(_SENTENCE_ENDS):
+    if _SENTENCE_END.search(paragraph[-1][-8:]):
         return False
     text = " ".join(paragraph)
-    if not len(text) <= _HEADING_CHARACTERS < sum(map(len, following)):
+    if len(text) > min(_HEADING_CHARACTERS, sum(map(len, following))):
         return False
     is_worded = sum(map(str.isalpha, text)) > len(text) / 2
-    return is_worded and text[0].isalnum() and not text[0].islower()
+    return is_worded and not text[0].islower() and text[0] not in _BULLETS

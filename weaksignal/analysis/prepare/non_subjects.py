@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from weaksignal.model.corpus import NO_TERM, PUNCTUATION, Words
+from weaksignal.model.corpus import NO_TERM, NUMBER, PUNCTUATION, Words
 
 # By language. Each word stands for all its forms.
 CALENDAR_WORDS = {
@@ -33,6 +33,8 @@ CALENDAR_WORDS = {
 _YEARLY = re.compile(r".*\D(?:19|20)\d\d|fy\d\d")
 # A word in small letters is markup, as "\mathbb" is, if a sign precedes this part of its uses.
 _MARKUP_PART, _FEWEST_USES = 0.95, 5
+# A short one is a unit, as "lbs" is, if a number precedes this part of its uses.
+_UNIT_PART, _LONGEST_UNIT = 0.85, 4
 # Enough text to tell that.
 _SAMPLE_DOCUMENTS = 4000
 
@@ -42,7 +44,7 @@ class NonSubjects:
     """Both hold columns."""
 
     calendar: frozenset[int]
-    others: frozenset[int]  # markup, and another language's function words
+    others: frozenset[int]  # markup, units, and another language's function words
 
     @classmethod
     def of(cls, words: Words, calendar: Collection[str], function_words: Collection[str]) -> Self:
@@ -54,23 +56,28 @@ class NonSubjects:
             if term in calendar or (term[-1].isdigit() and _YEARLY.fullmatch(term))
         }
         foreign = {column for column, term in columns if term in function_words}
-        return cls(frozenset(dates), frozenset(foreign | _markup(words)))
+        return cls(frozenset(dates), frozenset(foreign | _markup_and_units(words)))
 
     @cached_property
     def all(self) -> frozenset[int]:
         return self.calendar | self.others
 
 
-def _markup(words: Words) -> set[int]:
+def _markup_and_units(words: Words) -> set[int]:
     stream = np.concatenate(words.streams[:: 1 + len(words.streams) // _SAMPLE_DOCUMENTS])
     uses = np.bincount(stream, minlength=len(words.columns))
-    signed = np.bincount(stream[1:][stream[:-1] == PUNCTUATION], minlength=len(uses))
     term_uses = np.bincount(words.columns + 1, uses)[words.columns + 1]
-    suspects = (signed >= np.maximum(_MARKUP_PART * term_uses, _FEWEST_USES)) & (
-        words.columns != NO_TERM
-    )
-    return {
-        int(words.columns[word])
-        for word in np.flatnonzero(suspects).tolist()
-        if words.spellings[word].islower()
-    }
+
+    def mostly_after(mark: int, part: float) -> list[int]:
+        after = np.bincount(stream[1:][stream[:-1] == mark], minlength=len(uses))
+        is_found = (after >= np.maximum(part * term_uses, _FEWEST_USES)) & (
+            words.columns != NO_TERM
+        )
+        return [
+            word for word in np.flatnonzero(is_found).tolist() if words.spellings[word].islower()
+        ]
+
+    units = [
+        w for w in mostly_after(NUMBER, _UNIT_PART) if len(words.spellings[w]) <= _LONGEST_UNIT
+    ]
+    return set(words.columns[mostly_after(PUNCTUATION, _MARKUP_PART) + units].tolist())

@@ -24,6 +24,8 @@ SAME_SIGNAL = 0.6
 _IN_USE = 0.25
 # Between two drawings of the map, a theme joins it only if it has less F1 with every signal there.
 _ALREADY_MAPPED = 0.4
+# A signal with so many times its first documents rests on too few of them to outlast a new map.
+_OUTGROWN = 3
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,11 @@ class SignalMatcher:
         """New ids follow the order of the themes. `definitions` is brought up to date."""
         matches = self._matches(themes)
         carried = [s for s in self._carried() if s not in matches.values()]
-        mapped = [self._members[signal] for signal in (*carried, *matches.values())]
+        standing = [*carried, *matches.values()]
+        if self._known.turnover.redraws_map:  # the method has told its own themes apart already
+            standing = [s for s in carried if not self.definitions[s].phrases]
+            standing = [s for s in standing if self._still_stands(s)]
+        mapped = [self._members[signal] for signal in standing]
         signals = {}
         for place, theme in enumerate(themes):
             signal = matches.get(place)
@@ -124,10 +130,17 @@ class SignalMatcher:
             if signal not in self._known.listed or len(members) < limits.PATTERN_DOCUMENTS:
                 return False
             if not self.definitions[signal].phrases:
-                return not turnover.redraws_map
+                return not turnover.redraws_map or self._still_stands(signal)
             return not turnover.has_new_settings and self._has_lasted(members)
 
         return [signal for signal in self.definitions if goes_on(signal)]
+
+    def _still_stands(self, signal: str) -> bool:
+        """Documents that come and go replace a signal only once it has faded or is outgrown."""
+        turnover, first = self._known.turnover, len(self.definitions[signal].documents)
+        if turnover.has_new_settings or not (turnover.added or turnover.removed):
+            return False
+        return not self._has_faded(signal) and len(self._members[signal]) <= _OUTGROWN * first
 
     def _has_lasted(self, members: Integers) -> bool:
         """A phrase that has left the shortlist stays while it is rising, or no longer faint."""
@@ -139,11 +152,13 @@ class SignalMatcher:
 
     def _joins(self, theme: Theme, mapped: Sequence[Integers]) -> bool:
         """Whether an unknown theme becomes a signal. Clustering again must add none."""
-        if theme.phrases or self._known.turnover.redraws_map:
+        if theme.phrases:
             return True
         size = len(self._analysed)
         overlap = f1(membership([theme.members], size), membership(mapped, size)).max(initial=0)
-        return overlap < _ALREADY_MAPPED and self._known.turnover.has_brought(theme.members)
+        turnover = self._known.turnover
+        is_news = turnover.redraws_map or turnover.has_brought(theme.members)
+        return bool(overlap < _ALREADY_MAPPED and is_news)
 
     def _is_redefined(self, signal: str) -> bool:
         """New settings are meant to change the signals, but never what the analyst has judged."""

@@ -62,7 +62,9 @@ def read_docx(stream: IO[bytes], origin: str, settings: Input) -> Iterator[Readi
         "".join(run.text for run in paragraph.xpath("./w:r | ./*/w:r"))
         for paragraph in document.element.body.xpath(".//w:p")
     ]
-    return _read(_word_fields(paragraphs, document.core_properties.title, origin), origin, settings)
+    styled = document.element.body.xpath("(./w:p[w:pPr/w:pStyle/@w:val='Title'])[1]//w:t")
+    title = document.core_properties.title or "".join(run.text or "" for run in styled)
+    return _read(_word_fields(paragraphs, title, origin), origin, settings)
 
 
 def read_rtf(stream: IO[bytes], origin: str, settings: Input) -> Iterator[Reading]:

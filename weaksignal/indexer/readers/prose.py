@@ -12,6 +12,7 @@ from weaksignal.indexer.readers.fields import Fields
 from weaksignal.indexer.readers.outputs import refuse_digest, refuse_report
 from weaksignal.indexer.readers.press import articles_in, read_articles
 from weaksignal.indexer.readers.press_pages import articles_in_page
+from weaksignal.indexer.readers.stated_dates import stated_date
 from weaksignal.indexer.urls import joined_url
 from weaksignal.model.documents import RawDocument, Reading
 from weaksignal.settings import Input, is_url
@@ -62,6 +63,8 @@ def read_markdown(stream: IO[bytes], origin: str, settings: Input) -> Iterator[R
     ]
     if blocks and tokens[0].type == "heading_open":
         record.setdefault("title", blocks[0])
+    if not header:
+        record["date"] = stated_date("\n".join(blocks), origin)
     return one_document(origin, settings, record | {"text": blocks})
 
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
+from itertools import pairwise
 from pathlib import PurePath
 
 from weaksignal.indexer.readers.dates import date_in, parse_date
@@ -31,6 +32,7 @@ _OF_THE_COPY = re.compile(
 )
 # Beside its date, a line may name a place or a weekday, as in "Brussels, 15.3.2021".
 _BESIDE = re.compile(r"\W*(?:[^\W\d]+(?: [^\W\d]+)?,(?: den| le| am)?|\w+day|[–|].*|.*[–|])?\W*")
+_RUNS_ON = re.compile(r".{40}[\w,]$")
 _IN_NAME = (
     re.compile(r"(?<!\d)((?:19|20)\d\d)[-_. ]?(\d\d)[-_. ]?(\d\d)(?!\d)"),
     re.compile(r"(?<!\d)((?:19|20)\d\d)[-_](\d\d)(?![\d])"),
@@ -44,7 +46,12 @@ def stated_date(first_page: str, origin: str = "") -> str | None:
     lines = [line.strip() for line in page.splitlines() if line.strip()]
     # A sentence that says when something else was published is no statement of this kind.
     labelled = _after(_PUBLISHED, lines)
-    alone = filter(None, map(_alone, lines[:_HEAD_LINES]))
+    # The last line of a wrapped sentence may be nothing but a date.
+    pairs = pairwise(["", *lines[:_HEAD_LINES]])
+    unwrapped = (
+        line for above, line in pairs if not (line.endswith(".") and _RUNS_ON.search(above))
+    )
+    alone = filter(None, map(_alone, unwrapped))
     stated = next(iter(labelled), None) or next(alone, None)
     named = _in_name(PurePath(origin.rpartition(":")[2]).stem)
     if stated or (named and len(named) > 4):
