@@ -285,6 +285,7 @@ def test_every_link_works_without_dates_and_a_model_is_named_by_its_text(study, 
         keep_writings(store, study.name, {signal.id: kept})
     with served() as client:
         said = every_page(client)
+        assert client.page(f"main/search?q={signal.terms[0]}").xpath("//ol[@class='entries']/li")
         largest = max(run.patterns, key=lambda pattern: len(pattern.documents))
         (link,) = client.job(f"main/signals/{largest.id}/inside").xpath("//*[@id='onward']/@href")
         assert link.endswith(f"/main_{largest.id}/signals")

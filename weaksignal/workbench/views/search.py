@@ -1,5 +1,6 @@
 """Search the documents, see the trend, watch a topic, and read one document."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -7,6 +8,9 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 import weaksignal
+from weaksignal.errors import AnalysisError
+from weaksignal.model.hits import SearchPage
+from weaksignal.settings import Study
 from weaksignal.workbench import context
 from weaksignal.workbench.context import Notice, go_to
 from weaksignal.workbench.forms import PAGE_SIZE, Paging
@@ -34,9 +38,7 @@ def search() -> ResponseReturnValue:
     values: dict[str, Any] = {"asked": asked, "found": None, "problem": None, "suggested": []}
     try:
         if asked.q.strip() or asked.filters:
-            values["found"] = weaksignal.search_page(
-                study, asked.q, **asked.filters, limit=PAGE_SIZE, page=asked.page, trend=True
-            )
+            values["found"] = _found(study, asked)
         else:
             values["suggested"] = weaksignal.latest_run(study).shortlisted
     except weaksignal.WeakSignalError as error:
@@ -62,3 +64,13 @@ def watch() -> ResponseReturnValue:
 def unwatch(signal: str) -> ResponseReturnValue:
     weaksignal.unwatch(context.study(), signal)
     return go_to("signals.signals", Notice("The topic is no longer watched."), list="watched")
+
+
+def _found(study: Study, asked: Asked) -> SearchPage:
+    """The first page has the trend, if the documents have dates."""
+    page = partial(
+        weaksignal.search_page, study, asked.q, **asked.filters, limit=PAGE_SIZE, page=asked.page
+    )
+    with suppress(AnalysisError):
+        return page(trend=asked.page == 1)
+    return page()
