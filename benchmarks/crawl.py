@@ -10,6 +10,7 @@ import asyncio
 import gzip
 import json
 import re
+import resource
 import sys
 import tempfile
 from collections import Counter
@@ -75,6 +76,10 @@ async def crawl(pages: list[bytes], folder: Path) -> None:
     )
     rate = stored / float(seconds.split()[0])
     print(f"{stored} of {len(urls)} pages in {seconds}: {rate:.0f} a second")
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    print(
+        f"CPU of all its processes: {1000 * (used.ru_utime + used.ru_stime) / stored:.1f} ms a page"
+    )
 
 
 def main() -> None:

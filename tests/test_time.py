@@ -14,6 +14,7 @@ from weaksignal.analysis.emergence.periods import Timeline, period_of
 from weaksignal.analysis.emergence.trends import TrendTest
 from weaksignal.analysis.signals.changes import differences
 from weaksignal.model.documents import Reference
+from weaksignal.model.records import Trace
 
 BASE = {"big": 0.45, "large": 0.3, "niche": 0.04}
 YEARS = {
@@ -94,6 +95,17 @@ def test_a_trace_across_crawls(monkeypatch):
 def test_a_trace_needs_dates(cli, source):
     cli("index", source)
     cli("trace").failed_with("0 of 400 documents have a date")
+
+
+def test_signals_share_their_equal_points_so_that_days_cost_little():
+    days = [f"2023-06-{day:02}" for day in range(1, 21)]
+    shares = dict.fromkeys(("big", "large", "old"), 0.3)
+    study = indexed([r for n, day in enumerate(days) for r in collection(30, n, shares, date=day)])
+    trace = weaksignal.trace(study, "day")
+    for signals in (trace.signals, Trace.model_validate_json(trace.model_dump_json()).signals):
+        points = [point for signal in signals for point in signal.history]
+        assert len(points) == len(signals) * len(days)
+        assert len(set(map(id, points))) == len(set(points)) < len(points)
 
 
 def test_periods():

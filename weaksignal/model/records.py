@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from weaksignal.model.actors import Actor
 from weaksignal.model.documents import Reference, Skip
@@ -69,6 +70,20 @@ class Point(Record):
     share: float  # of that period's documents
     signal_class: Annotated[SignalClass, Field(alias="class")]
     thin: bool  # too few documents to judge alone
+
+
+# Day by day, most signals have the same few points. An object for each would cost more memory and
+# garbage collection than all else in a run. So many are enough for decades of days.
+shared_point = lru_cache(maxsize=65_536)(Point)
+
+
+def _shared_points(points: Any) -> Any:
+    if not isinstance(points, list):
+        return points
+    return [shared_point(**point) if isinstance(point, dict) else point for point in points]
+
+
+History = Annotated[list[Point], BeforeValidator(_shared_points)]
 
 
 class Growth(Record):
@@ -207,7 +222,7 @@ class Pattern(Record):
     # Where dates allow.
     status: Status | None = None
     growth: Growth | None = None
-    history: list[Point] = []
+    history: History = []
     label: Label | None = None
     written: Written | None = None  # by a language model
     ideas: list[Idea] = []  # filled by `show`

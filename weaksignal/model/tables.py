@@ -205,12 +205,18 @@ def idea_rows(problems: Iterable[Mined], patterns: Iterable[Pattern]) -> list[Ro
 
 
 def history_rows(patterns: Iterable[Pattern]) -> list[Row]:
+    signals = ((signal_cells(pattern), pattern.history) for pattern in patterns)
     return [
-        signal_cells(pattern)
-        | point.model_dump(include={"period", "share", "documents"})
-        | {"date": start_of(point.period), "period_class": point.signal_class}
-        for pattern in patterns
-        for point in pattern.history
+        {
+            **cells,
+            "period": point.period,
+            "documents": point.documents,
+            "share": point.share,
+            "date": start_of(point.period),
+            "period_class": point.signal_class,
+        }
+        for cells, history in signals
+        for point in history
     ]
 
 

@@ -12,11 +12,11 @@ from weaksignal.errors import AnalysisError
 from weaksignal.indexer.stores import Store
 from weaksignal.indexer.stores.state import TRACES
 from weaksignal.model.records import DatedBy, Pattern, Period, Run, Trace
+from weaksignal.model.tables import history_rows
 from weaksignal.settings import Analysis, Study
 from weaksignal.study import results
 from weaksignal.study.basis import basis_of, fingerprint
 from weaksignal.study.hypothesis import with_hypothesis_of
-from weaksignal.study.publishing import publish_side_tables
 from weaksignal.study.tasks import RECORDED_SETTINGS, with_usual_settings
 
 # After the shortlist.
@@ -50,13 +50,15 @@ def analysis_needed(
 def keep_trace(store: Store, study: Study, period: Period | None) -> Trace:
     """Its periods are those of the `history` table until the next analysis."""
     with store.exclusive():
-        results.require_run(store, study)
-        run = store.latest_run(study.name)
+        latest = results.Latest(store, study)
+        latest.require_run()
+        run = latest.unlabelled
         assert run
         trace = _trace(store, run, period or run.period)
         store.write_state(TRACES, {study.name: trace.model_dump(mode="json")})
-        publish_side_tables(store, study.name)
-        return results.labelled_trace(store, study.name, trace)
+        trace = results.labelled_trace(store, study.name, trace)
+        store.publish(study.name, {"history": history_rows(trace.signals)})
+        return trace
 
 
 def _trace(store: Store, run: Run, period: Period | None) -> Trace:

@@ -9,7 +9,7 @@ from weaksignal.analysis.emergence.comparison import Comparison, growth, rise_ch
 from weaksignal.analysis.emergence.periods import Timeline
 from weaksignal.analysis.themes import classify
 from weaksignal.model.corpus import Integers, Mask
-from weaksignal.model.records import RISING, Growth, Point, Status, Trend
+from weaksignal.model.records import RISING, Growth, Point, Status, Trend, shared_point
 from weaksignal.settings import Analysis
 
 # The chance that a whole run calls any flat share moving, shared among its signals.
@@ -77,7 +77,7 @@ class TrendTest:
 def history(timeline: Timeline, members: Integers, bands: Analysis) -> list[Point]:
     counts, sizes = timeline.counts(members).tolist(), timeline.sizes.tolist()
     return [
-        Point(
+        shared_point(
             period=period,
             documents=count,
             share=round(count / size, 4),
