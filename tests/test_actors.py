@@ -5,7 +5,7 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from made_up import collection, write_lines
+from made_up import collection, vocabulary, write_lines
 from stores import on_both_stores
 
 import weaksignal
@@ -52,7 +52,11 @@ def named(tmp_path_factory):
         analysed = documents_to_analyse(store, study, prepare(store, study, corpus, None, silent))
         directory = Directory(analysed)
     return {
-        name: set(map(directory.name, directory.roles[[row]].indices.tolist()))
+        name: set(
+            map(
+                directory.name, directory.roles[analysed.passages.documents == row].indices.tolist()
+            )
+        )
         for row, name in enumerate(analysed.ids)
     }
 
@@ -128,6 +132,18 @@ def test_who_was_first_is_most_active_and_has_just_entered(any_store, source, cl
     rows = {row["actor"]: row for row in map(json.loads, path.read_text().splitlines())}
     assert "Newcomer Kelp Inc" not in rows
     assert rows["Pioneer Institute"]["document"] == "big-0-0"
+
+
+def test_a_signals_subject_does_not_enter_it(study, source):
+    weaksignal.scan(study, source)
+    first, newcomer = vocabulary("big")[0], "Newcomer Kelp Inc"
+
+    def entered(topic):
+        actors = weaksignal.watch(study, topic).signal.actors
+        return [actor.name for actor in actors if "just entered" in actor.standings]
+
+    assert newcomer in entered(f"{first} OR {newcomer}")
+    assert newcomer not in entered(f"{newcomer} OR {first}")
 
 
 def test_without_dates_actors_are_only_active(study, tmp_path, cli):

@@ -2,13 +2,14 @@
 
 import gzip
 import json
+import random
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 import pytest
 from loopback import Reply, serve
-from made_up import vocabulary, write_lines
+from made_up import text_on, vocabulary, write_lines
 from made_up_weeks import begin, day_of, feed, story, usual_week
 
 import weaksignal
@@ -244,3 +245,20 @@ def test_bad_input(cli, study, source):
     cli("digest", "--last").failed_with("no digest yet")
     with pytest.raises(SettingsError, match="only looks"):
         weaksignal.digest(study, peek=True, last=True)
+
+
+@pytest.mark.parametrize("was_named", [False, True])
+def test_documents_are_the_first_only_if_no_earlier_one_has_the_name(study, was_named):
+    """The earlier one is a reprint with one more sentence, and so is in no signal."""
+    words, rng = vocabulary("comet", 12), random.Random(0)
+    weeks = [record for week in range(3) for record in usual_week(week)]
+    shared = text_on(vocabulary("shared", 600), rng, sentences=150)
+    weeks[0]["text"] = f"{shared} {text_on(vocabulary('a'), rng, sentences=8)}"
+    if was_named:
+        weeks[1]["text"] = f"{shared} {' '.join(f'{words[0]} {word}' for word in words)}."
+    feed(study, 2, weeks)
+    weaksignal.digest(study)
+    feed(study, 3, usual_week(3) + story("comet", 3, 9))
+    (news,) = weaksignal.digest(study).entered
+    assert news.documents == len(weaksignal.show(study, news.signal).documents) == 9
+    assert news.reason.endswith("the first on it") != was_named

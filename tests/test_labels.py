@@ -214,6 +214,9 @@ def test_labels_are_undone_one_by_one_merges_included(any_store, source, cli):
     weaksignal.label(study, b.id, merge_into=a.id)
     cli("label", a.id, "--undo", *where).failed_with("alone")
     assert cli("label", "--undo", "--json", *where).json["signal"] == b.id
+    weaksignal.label(study, b.id, merge_into=a.id, defer=lambda _: None)
+    said = cli("label", "--undo", *where).out
+    assert said == f"Undone. {b.id} is no longer merged into {a.id}.\n"
     assert [weaksignal.show(study, p.id).documents for p in (a, b)] == [a.documents, b.documents]
     assert weaksignal.undo_label(study).label == weaksignal.show(study, a.id).label == first
     assert "No label." in cli("label", "--undo", *where).out

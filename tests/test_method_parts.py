@@ -211,7 +211,7 @@ def test_one_more_document_leaves_the_first_ten_nearly_as_they_were(runs):
     agreements = []
     for collection, themes in runs:
         counts, keys = collection.counts, Passages.whole(collection.counts).keys
-        fewer = Passages(counts[1:], np.arange(len(keys) - 1), keys[1:])
+        fewer = Passages(counts[1:], np.arange(len(keys) - 1), keys[1:], np.arange(len(keys) - 1))
         before = stable.find(fewer, Statements.of([], range(counts.shape[1])), Analysis()).themes
         earlier = [{row + 1 for row in rows} for rows in documents_of(before, "weak")[:10]]
         agreements.append(mean_f1(earlier, documents_of(themes, "weak")[:10]))

@@ -119,7 +119,8 @@ def test_each_page_starts_at_its_first_sentence(lengths, rng):
 def test_no_document_fills_the_sample(sizes):
     documents = np.repeat(np.arange(len(sizes)), sizes)
     keys = np.random.default_rng(0).integers(2**63, size=len(documents), dtype=np.uint64)
-    sample = sample_of(Passages(csr_array((len(keys), 1)), documents, keys), 30, 500)
+    passages = Passages(csr_array((len(keys), 1)), documents, keys, np.arange(len(keys)))
+    sample = sample_of(passages, 30, 500)
     given = np.bincount(documents[sample])
     assert 0 < len(sample) <= 500
     assert np.count_nonzero(given) <= 30

@@ -31,6 +31,38 @@ def filled(study, tmp_path):
     return study
 
 
+def test_operators_and_brackets_mean_what_they_say(any_store, tmp_path):
+    study = filled(any_store, tmp_path)
+    expected = {
+        "grid NOT lithium": "ad",
+        "grid AND NOT lithium": "ad",
+        "grid AND lithium": "b",
+        "NOT grid": "cef",
+        "grid NOT (lithium OR sodium)": "d",
+        "grid -(lithium OR sodium)": "d",
+        "(sodium batteries) OR flywheel": "ad",
+        "(sodium OR lithium) (grid OR street)": "abe",
+        "(sodium grid) OR (lithium phones)": "ac",
+        "grid not lithium": "b",
+    }
+    hits = {query: weaksignal.search(study, query) for query in expected}
+    assert {q: "".join(sorted(hit.document.id for hit in hits[q])) for q in hits} == expected
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ("(sodium OR lithium", "a bracket is not closed"),
+        ("grid NOT (sodium lamps)", "only words that OR joins"),
+        ("grid OR NOT sodium", "OR cannot stand beside"),
+        ("(grid NOT sodium) OR lamps", "OR cannot stand beside"),
+        (" OR ".join(["(sodium lamps)"] * 20), "too many brackets"),
+    ],
+)
+def test_a_query_that_cannot_be_read_is_refused_with_the_fix(cli, query, cause):
+    cli("search", query).failed_with(cause, "Write it like this")
+
+
 def test_choices_dates_pages_and_trends(any_store, tmp_path):
     study = filled(any_store, tmp_path)
 

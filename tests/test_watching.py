@@ -12,7 +12,7 @@ from test_formats import old_file, released  # noqa: F401
 
 import weaksignal
 from weaksignal import Analysis, Study, WeakSignalError
-from weaksignal.study.searching import split_query
+from weaksignal.study.queries import split_query
 
 BASE = {"big": 0.5, "large": 0.35, "niche": 0.06}
 YEARS = {2021: BASE, 2022: BASE, 2023: BASE | {"fresh": 0.05}}
@@ -281,3 +281,21 @@ def test_a_query_is_read_as_it_was_put_together(groups, excluded):
     parts = [" OR ".join(f'"{word}"' for word in group) for group in groups]
     query = " ".join([*parts, *(f'-"{word}"' for word in excluded)])
     assert split_query(query) == (groups, excluded)
+
+
+def test_a_topic_takes_operators_and_brackets(study):
+    expected = {
+        "humanoid AND robot NOT toy NOT market NOT looks": {"plural", "singular", "apart"},
+        "(toy OR market) humanoid": {"toy", "hyphen"},
+        "(toy robot) OR android": {"toy", "android"},
+        "retrieval augmented generation (RAG) OR android": {"defined", "android"},
+    }
+    assert {q: set(weaksignal.watch(study, q).signal.documents) for q in expected} == expected
+
+
+def test_a_mistyped_topic_is_offered_its_spelling(study, cli):
+    said = " ".join(cli("watch", "humanoid robbots").out.split())
+    (topic,) = weaksignal.list_watched(study)
+    assert "Did you mean humanoid robots?" in said
+    assert f"watch {topic.id} --add 'humanoid robots' --drop 'humanoid robbots'" in said
+    assert not weaksignal.watch(study, "xylophone").proposals

@@ -14,7 +14,8 @@ from weaksignal.analysis.prepare.phrases import PhraseIndex
 from weaksignal.analysis.prepare.selection import Selection
 from weaksignal.analysis.prepare.weighting import log_tf_idf
 from weaksignal.analysis.signals.independence import Independence
-from weaksignal.model.corpus import Corpus, Floats, Matrix
+from weaksignal.analysis.themes import Theme
+from weaksignal.model.corpus import Corpus, Floats, Integers, Mask, Matrix
 from weaksignal.model.documents import Reference
 from weaksignal.settings import Analysis
 
@@ -56,6 +57,25 @@ class Analysed:
     @cached_property
     def passages(self) -> Passages:
         return divide(self.corpus, self.selection)
+
+    def quotable(self, theme: Theme) -> Mask:
+        """By sentence: whether it may be the theme's evidence."""
+        kept, passages = self.selection.sentences, self.passages
+        if theme.passages is None:
+            return kept
+        is_allowed = ~np.isin(passages.documents, passages.documents[theme.passages])
+        is_allowed[theme.passages] = True
+        return np.asarray(kept & is_allowed[passages.of_sentences(np.arange(len(kept)))])
+
+    def passages_around(self, rows: Integers, sentences: Integers) -> dict[str, tuple[int, int]]:
+        """By the id of each divided document: where its sentence's passage starts and stops."""
+        passages, starts = self.passages, self.corpus.sentences.starts
+        is_divided = passages.sizes[rows] > 1
+        rows, holding = rows[is_divided], passages.of_sentences(sentences[is_divided])
+        stored, firsts = self.selection.rows[rows], np.append(passages.first_sentences, starts[-1])
+        bounds = np.c_[firsts[holding], np.minimum(firsts[holding + 1], starts[stored + 1])]
+        spans = (bounds - starts[stored, None]).tolist()
+        return {self.ids[row]: (a, b) for row, (a, b) in zip(rows.tolist(), spans, strict=True)}
 
     @cached_property
     def passage_weights(self) -> Matrix:

@@ -31,6 +31,7 @@ class Theme:
     promise: float = 0  # above 0 if it was found for its rise
     reason: str = ""
     is_watched: bool = False  # it is the analyst's topic, and no method has found it
+    passages: Integers | None = None  # those in which a watched topic's words meet
 
 
 @dataclass(frozen=True)

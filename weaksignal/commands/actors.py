@@ -27,7 +27,6 @@ def actors(
     def print_shortlist(found: list["weaksignal.Actor"]) -> None:
         print_by_signal(found, {p.id: p.name for p in weaksignal.latest_run(study).patterns})
 
-    output_of(
-        weaksignal.actors(study, signal), as_json, print_actors if signal else print_shortlist
-    )
+    found = weaksignal.actors(study, signal)
     options.warn_if_outdated(study)
+    output_of(found, as_json, print_actors if signal else print_shortlist)

@@ -23,8 +23,8 @@ def list_(
 
     if what == "signals":
         run = weaksignal.latest_run(study)
-        output_of(run.patterns, as_json, lambda _: terminal_runs.print_patterns(run))
         options.warn_if_outdated(study)
+        output_of(run.patterns, as_json, lambda _: terminal_runs.print_patterns(run))
     elif what == "runs":
         output_of(weaksignal.list_runs(study), as_json, terminal.print_runs)
     elif what == "urls":

@@ -13,7 +13,7 @@ from weaksignal.commands.options import output_of, takes_study
 def search(
     study: "weaksignal.Study",
     query: Annotated[
-        str, Argument(metavar="[QUERY]", help='Words, "a phrase", this OR that, -unwanted.')
+        str, Argument(metavar="[QUERY]", help='Words, "a phrase", (this OR that), NOT unwanted.')
     ] = "",
     signal: Annotated[
         str | None, Option(metavar="ID", help="Only this signal's documents.")

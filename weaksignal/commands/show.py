@@ -29,9 +29,9 @@ def show(
         pattern = pattern.model_copy(
             update={"evidence": weaksignal.list_assignments(study, signal)}
         )
+    options.warn_if_outdated(study)
     output_of(
         pattern,
         as_json,
         lambda found: terminal.print_signal(found, weaksignal.list_statements(study)),
     )
-    options.warn_if_outdated(study)

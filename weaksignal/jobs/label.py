@@ -80,7 +80,7 @@ def undo_label(study: Study, *, defer: Callable[[Study], object] | None = None) 
     labels = latest.labels | {last.signal: last.label}
     if latest.run and labelling.changes_merges(latest.labels, labels):
         (defer or _repeat_analysis)(study)
-    return last
+    return last.model_copy(update={"undone": latest.labels.get(last.signal, Label())})
 
 
 def _repeat_analysis(study: Study) -> None:

@@ -12,6 +12,7 @@ from weaksignal.model.hits import Hit, SearchPage
 from weaksignal.model.records import CLASSES, PERIODS, Period, SignalClass
 from weaksignal.settings import Study
 from weaksignal.study import searching
+from weaksignal.study.hits import hits_of
 from weaksignal.study.results import Latest
 
 
@@ -27,7 +28,9 @@ def search(
     until: str | None = None,
     limit: int = 10,
 ) -> list[Hit]:
-    """Every word must occur, in any form. `"a phrase"`, `OR` and `-word` work; all else is text.
+    """Every word must occur, in any form. All but these is text:
+
+    `"a phrase"`, `OR`, `AND`, `NOT word`, `-word` and brackets.
 
     `since` and `until` are years, months or days, and both are included.
     """
@@ -102,6 +105,6 @@ def search_page(
         page=page,
         pages=ceil(min(matches.total, limits.SEARCH_HITS) / limit),
         first=offset + 1,
-        hits=searching.hits_of(documents, parsed, patterns, analyzers),
+        hits=hits_of(documents, parsed, patterns, analyzers),
         trend=shares,
     )

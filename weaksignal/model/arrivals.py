@@ -11,6 +11,7 @@ class SignalArrivals(Record):
 
     documents: int = 0
     sources: int = 0
+    are_first: bool = False  # no earlier document is in the signal, or has its name
     expected: float | None = None  # as many as its earlier share would give
     # The chances of so many, and of so few, if its share had not changed.
     rise_chance: float = 1

@@ -18,7 +18,9 @@ class Tag(Record):
 class Hit(Record):
     document: Reference
     sentence: str
+    place: str | None = None  # its page, section or paragraph, in a long document
     signals: list[Tag]
+    signals_elsewhere: list[Tag] = []  # those whose evidence is in another passage of the document
 
 
 class PeriodShare(Record):

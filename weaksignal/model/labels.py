@@ -11,6 +11,7 @@ class EarlierLabel(Record):
 
     signal: str
     label: Label
+    undone: Label | None = None  # what it has replaced, once it is put back
 
 
 def heir(signal: str, labels: Mapping[str, Label]) -> str:

@@ -212,6 +212,9 @@ class Pattern(Record):
     statements: list[int]  # those it bears on, counted from 1, the closest first
     bearings: list[Bearing] = []
     documents: list[str]
+    # By each of them that has several passages: the sentences at which that of its evidence starts
+    # and stops, counted from 0.
+    passages: dict[str, tuple[int, int]] = {}
     reprints: list[str]
     evidence: list[Assignment]
     languages: list[Slice]

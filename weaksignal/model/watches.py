@@ -5,7 +5,7 @@ from typing import Literal
 from weaksignal.model.record import Record
 from weaksignal.model.records import Pattern
 
-Kind = Literal["acronym", "long form", "other form", "words apart", "related"]
+Kind = Literal["spelling", "acronym", "long form", "other form", "words apart", "related"]
 
 
 class Proposal(Record):

@@ -165,7 +165,13 @@ def print_label(label: Label) -> None:
 
 
 def print_restored(earlier: EarlierLabel) -> None:
-    say(f"Undone. {earlier.signal} is as it was before:")
+    target = earlier.undone and earlier.undone.merged_into
+    if target and target != earlier.label.merged_into:
+        say(f"Undone. {earlier.signal} is no longer merged into {target}.")
+        if earlier.label == Label():
+            return
+    else:
+        say(f"Undone. {earlier.signal} is as it was before:")
     print_label(earlier.label)
 
 

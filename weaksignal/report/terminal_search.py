@@ -10,10 +10,12 @@ _BAR_CHARACTERS = 30
 
 def print_search(found: SearchPage) -> None:
     for hit in found.hits:
-        say(citation(hit.document), style="bold")
+        say(", ".join(filter(None, [citation(hit.document), hit.place])), style="bold")
         say(f"  {hit.sentence}")
         for tag in hit.signals:
             say(f"  {tag.id} ({tag.signal_class}): {tag.name}", style="cyan")
+        if others := len(hit.signals_elsewhere):
+            say(f"  {others:,} signal(s) elsewhere in this document", style="dim")
         say("")
     if found.trend:
         _print_trend(found.trend)

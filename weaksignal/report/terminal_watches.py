@@ -19,11 +19,14 @@ def print_watched(watched: Watched, statements: Sequence[str], analysis: str) ->
         text("The collection also says", "bold"),
         table(["Words", "Kind", ">Docs", ">Would add"], rows),
     )
-    command = (
-        f"weaksignal watch {watched.signal.id} --add {shlex.quote(watched.proposals[0].query)}"
-    )
+    best, topic = watched.proposals[0], watched.signal.watched
+    command = f"weaksignal watch {watched.signal.id} --add {shlex.quote(best.query)}"
     name = "" if analysis == "main" else f" --as {analysis}"
-    say(f"To count one: `{command}{name}`", style="dim")
+    if best.kind == "spelling" and topic and len(topic.queries) == 1:
+        command += f" --drop {shlex.quote(topic.queries[0])}"
+        say(f"Did you mean {best.query}? Then run `{command}{name}`", style="yellow")
+    else:
+        say(f"To count one: `{command}{name}`", style="dim")
 
 
 def print_watched_topics(topics: Sequence[Pattern]) -> None:

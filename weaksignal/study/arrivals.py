@@ -1,6 +1,7 @@
 """Work out and keep, with each run, what its documents add to the last digest."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Sequence, Set
 
 from weaksignal.analysis.analysed import Analysed
 from weaksignal.analysis.describe.evidence import unchanged
@@ -10,12 +11,15 @@ from weaksignal.analysis.news.batch import Batch
 from weaksignal.analysis.news.novelty import novel_groups
 from weaksignal.analysis.news.silence import silent_sources
 from weaksignal.analysis.signals.assembling import Signals
-from weaksignal.indexer.stores import Store
+from weaksignal.indexer.stores import Query, Store
 from weaksignal.model.arrivals import Arrivals, Told
 from weaksignal.model.digests import Novelty
 from weaksignal.model.records import Assignment
 from weaksignal.model.written import Quotation
 from weaksignal.study.digests import seen_by, told_by
+
+# As in "Port & union" and "Pressure swing adsorption (PSA)".
+_BETWEEN_PHRASES = re.compile(r" & | OR |, |[()]")
 
 
 def find_arrivals(
@@ -40,14 +44,25 @@ def find_arrivals(
         )
     seen = seen_by(store, name)
     batch = Batch.after(analysed, seen)
+    arrived = signal_arrivals(batch, signals.themes, assignments, told)
+    for signal, new in arrived.items():
+        if 0 < new.documents == len(signals.themes[signal].members):
+            are_first = not _was_named(store, signals.names[signal], seen)
+            arrived[signal] = new.model_copy(update={"are_first": are_first})
     return Arrivals(
         since=told.run,
         documents=batch.size,
         dates=batch.dates,
-        signals=signal_arrivals(batch, signals.themes, assignments, told),
+        signals=arrived,
         novel=_novelties(store, batch, told),
         silent=silent_sources([entry.reference for entry in analysed.corpus.entries], seen),
     )
+
+
+def _was_named(store: Store, name: str, earlier: Set[str]) -> bool:
+    """A signal may be defined by other words than its name, and so miss documents on it."""
+    parts = [part for part in map(str.strip, _BETWEEN_PHRASES.split(name)) if part]
+    return bool(store.search(Query(choices=[parts], ids=earlier, limit=1)).total)
 
 
 def _novelties(store: Store, batch: Batch, told: Told) -> list[Novelty]:

@@ -23,4 +23,4 @@ def _abridged(pattern: Pattern) -> Pattern:
     emptied: dict[str, Any] = {
         name: [] for name, value in pattern if isinstance(value, list) and name not in kept
     }
-    return pattern.model_copy(update=emptied)
+    return pattern.model_copy(update=emptied | {"passages": {}})

@@ -93,6 +93,7 @@ def _pattern_without(pattern: Pattern, gone: Set[str], remaining: Sequence[Assig
     return pattern.model_copy(
         update={
             "documents": _ids_without(pattern.documents, gone),
+            "passages": {name: span for name, span in pattern.passages.items() if name not in gone},
             "reprints": _ids_without(pattern.reprints, gone),
             "actors": [
                 actor.model_copy(update={"documents": documents})

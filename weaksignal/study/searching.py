@@ -1,55 +1,17 @@
-"""What a typed query asks for, and the sentence of a document that answers it best."""
+"""What a search asks of the store."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from weaksignal import limits
 from weaksignal.errors import SettingsError
 from weaksignal.indexer.stores import Query
-from weaksignal.indexer.text import cleaning, east_asian
 from weaksignal.indexer.text.analyzers import Analyzers, words_of
-from weaksignal.indexer.text.literals import Literal, is_literal
+from weaksignal.indexer.text.literals import is_literal
 from weaksignal.model.days import days_of
-from weaksignal.model.documents import Document
-from weaksignal.model.hits import Hit, Tag
-from weaksignal.model.records import Pattern, Run
+from weaksignal.model.records import Run
 from weaksignal.settings import DatedBy, Study
-
-_PART = re.compile(r'(-?)(?:"([^"]*)"|(\S+))')
-
-
-def plain_query(query: str) -> str:
-    """On one line, and with straight quotes."""
-    query = cleaning.one_line(query).replace("“", '"').replace("”", '"')
-    if len(east_asian.cut(query).split()) > limits.QUERY_WORDS:
-        raise SettingsError(f"The query has over {limits.QUERY_WORDS} words. Shorten it.")
-    return query
-
-
-def split_query(query: str) -> tuple[list[list[str]], list[str]]:
-    """Groups of words and phrases, of which one each must occur, and those that must not.
-
-    OR joins its two neighbours, as in the queries of a crawl. Where it has none, it is a word.
-    """
-    groups: list[list[str]] = []
-    excluded: list[str] = []
-    parts = _PART.findall(query)
-    is_or = [part == ("", "", "OR") for part in parts]
-    for place, (minus, phrase, word) in enumerate(parts):
-        if is_or[place] and 0 < place < len(parts) - 1:
-            if parts[place - 1][0] or parts[place + 1][0]:
-                raise SettingsError(
-                    "OR cannot stand beside an excluded word. Write it like this: "
-                    "`sodium OR lithium -vehicle -phone`."
-                )
-        elif minus:
-            excluded.append(phrase or word)
-        elif groups and is_or[place - 1] and place > 1:
-            groups[-1].append(phrase or word)
-        else:
-            groups.append([phrase or word])
-    return groups, excluded
+from weaksignal.study.queries import plain_query, split_query
 
 
 def parse_query(query: str, analyzers: Analyzers, language: str) -> Query:
@@ -90,38 +52,3 @@ def offset_of(page: int, limit: int) -> int:
             "--since and --until."
         )
     return offset
-
-
-def hits_of(
-    documents: Sequence[Document], query: Query, patterns: Sequence[Pattern], analyzers: Analyzers
-) -> list[Hit]:
-    tags: dict[str, list[Tag]] = {document.reference.id: [] for document in documents}
-    for pattern in patterns:
-        tag = Tag(id=pattern.id, signal_class=pattern.signal_class, name=pattern.name)
-        for name in tags.keys() & pattern.documents:
-            tags[name].append(tag)
-    phrases = [phrase for group in query.groups for phrase in group]
-    return [
-        Hit(
-            document=document.reference,
-            sentence=best_sentence(document, phrases, analyzers),
-            signals=tags[document.reference.id],
-        )
-        for document in documents
-    ]
-
-
-def best_sentence(document: Document, phrases: Sequence[str], analyzers: Analyzers) -> str:
-    language = document.reference.read_as
-
-    def terms(text: str) -> set[str | None]:
-        return set(analyzers.stems(words_of(text, language), language)) - {None}
-
-    def matches(text: str) -> int:
-        return len(terms(text) & wanted) + sum(literal.is_in(text) for literal in literals)
-
-    literals = [Literal(phrase) for phrase in phrases if is_literal(phrase)]
-    wanted = terms(" ".join(phrase for phrase in phrases if not is_literal(phrase)))
-    body = [sentence for paragraph in document.paragraphs for sentence in paragraph]
-    candidates = body + document.sentences[:1]
-    return max(candidates, key=matches) if wanted or literals else candidates[0]

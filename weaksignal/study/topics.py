@@ -9,9 +9,10 @@ from weaksignal.indexer.stores import Store
 from weaksignal.indexer.text import east_asian
 from weaksignal.indexer.text.analyzers import TOKEN
 from weaksignal.model.records import Definition
-from weaksignal.study.searching import plain_query, split_query
+from weaksignal.study.queries import plain_query, split_query
 
-_QUERY_SIGNS = re.compile(r'"|(?:^| )-\S')
+# Other brackets are part of a phrase, as in "poly(lactic acid) OR pressure swing adsorption (PSA)".
+_QUERY_SIGNS = re.compile(r'"|(?:^| )-\S|\b(?:AND|NOT|ANDNOT)[ (]|\([^)]* OR |^\(.*\) OR | OR \(')
 
 
 def queries_in(typed: str) -> list[str]:
@@ -59,7 +60,7 @@ def _condition(store: Store, query: str, language: str) -> Condition:
         return [phrase for phrase in read if any(word.stem for word in phrase)]
 
     groups, excluded = split_query(query) if _QUERY_SIGNS.search(query) else ([[query]], [])
-    return Condition(list(filter(None, map(phrases, groups))), phrases(excluded))
+    return Condition(list(filter(None, map(phrases, groups))), phrases(excluded), query)
 
 
 def _phrase(store: Store, text: str, language: str) -> TypedPhrase:

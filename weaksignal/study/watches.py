@@ -6,7 +6,7 @@ from weaksignal.errors import SettingsError
 from weaksignal.indexer.stores import Store
 from weaksignal.model.labels import heir
 from weaksignal.model.records import Definition, Label, Run, RunDetails, Watch
-from weaksignal.study.searching import split_query
+from weaksignal.study.queries import split_query
 from weaksignal.study.selecting import Selector
 
 # A long query is cut short in the name that it gives to its topic.
@@ -81,7 +81,8 @@ def example_ids(store: Store, names: Sequence[str]) -> list[str]:
 def name_of(watch: Watch) -> str:
     """Empty for a topic that has only examples."""
     query = next(iter(watch.queries), "")
-    name = " ".join(" OR ".join(group) for group in split_query(query)[0])
+    # Without its brackets, a query would seem to say something else.
+    name = query if "(" in query else " ".join(map(" OR ".join, split_query(query)[0]))
     name = name if len(name) <= _NAME_CHARACTERS else f"{name[: _NAME_CHARACTERS - 3]}..."
     return name[:1].upper() + name[1:] if name.partition(" ")[0].islower() else name
 

@@ -14,6 +14,7 @@ from weaksignal import limits
 from weaksignal.model.documents import Reference
 from weaksignal.model.records import Label
 from weaksignal.report import pages
+from weaksignal.study.queries import plain_query, split_query
 from weaksignal.workbench.context import study, workbench
 
 
@@ -62,8 +63,7 @@ def _from_folder(place: str) -> str:
 
 def _query_words(query: str) -> list[str]:
     """Its phrases and words, but for those that it excludes."""
-    parts = re.findall(r'(-?)(?:"([^"]+)"|(\S+))', query)
-    return [phrase or word for minus, phrase, word in parts if not minus and word != "OR"]
+    return [phrase for group in split_query(plain_query(query))[0] for phrase in group if phrase]
 
 
 def _spellings_of(sentence: str, words: Sequence[str]) -> set[str]:

@@ -50,7 +50,7 @@ class Runs:
 
     wordings: Wordings
     wording: Integers  # a place in `wordings`
-    document: Integers  # a place in the rows that were searched
+    sentence: Integers  # as the corpus numbers them
     is_in_report: Mask
     is_in_title: Mask
     before: Integers  # the traits of the word before it
@@ -62,11 +62,11 @@ class Runs:
 def find_runs(corpus: Corpus, rows: Integers, kept: Mask, traits: Traits, is_news: Mask) -> Runs:
     """In the `kept` sentences of these documents. Those of `is_news` are known to be reports."""
     is_report, parts = is_news.copy(), []
-    for ids, is_kept, document in _blocks(corpus, rows, kept):
+    for ids, sentences, document in _blocks(corpus, rows):
         bits = traits.bits.take(ids)
         ends = np.flatnonzero(ids == SENTENCE_END)
         is_report[document[np.searchsorted(ends, np.flatnonzero(has(bits, Is.REPORTING)))]] = True
-        starts, stops, sentence, is_title = _spans(bits, ends, is_kept)
+        starts, stops, sentence, is_title = _spans(bits, ends, kept[sentences])
         # Of the runs in a paper, few can be names, and to pass over the others saves most time.
         wanted = is_report[document[sentence]] | has(bits[stops], Is.POSSESSIVE)
         if not wanted.all():
@@ -81,7 +81,7 @@ def find_runs(corpus: Corpus, rows: Integers, kept: Mask, traits: Traits, is_new
             {
                 "words": ids[runs_from(starts, stops - starts)],
                 "sizes": stops - starts,
-                "document": document[sentence],
+                "sentence": sentences[sentence],
                 "is_in_report": is_report[document[sentence]],
                 "is_in_title": is_title[sentence],
                 "before": before,
@@ -95,20 +95,14 @@ def find_runs(corpus: Corpus, rows: Integers, kept: Mask, traits: Traits, is_new
     return Runs(wordings=wordings, wording=wording, **columns)
 
 
-def _blocks(
-    corpus: Corpus, rows: Integers, kept: Mask
-) -> Iterator[tuple[Integers, Mask, Integers]]:
-    """The word ids, and by sentence whether it is kept, and its document's place in `rows`."""
+def _blocks(corpus: Corpus, rows: Integers) -> Iterator[tuple[Integers, Integers, Integers]]:
+    """The word ids, and by sentence its number, and its document's place in `rows`."""
     streams, starts, first = corpus.words.streams, corpus.sentences.starts, 0
     for block in batched(rows.tolist(), _BLOCK_WORDS, lambda row: len(streams[row])):
         begins = starts[block]
         sizes = starts[np.add(block, 1)] - begins
         document = first + np.repeat(np.arange(len(block)), sizes)
-        yield (
-            np.concatenate([streams[row] for row in block]),
-            kept[runs_from(begins, sizes)],
-            document,
-        )
+        yield np.concatenate([streams[row] for row in block]), runs_from(begins, sizes), document
         first += len(block)
 
 

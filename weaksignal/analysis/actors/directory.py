@@ -1,8 +1,9 @@
-"""Which actors each analysed document has. All spellings of one actor share one number."""
+"""Which actors each analysed passage has. All spellings of one actor share one number."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
+from itertools import combinations
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -14,7 +15,7 @@ from weaksignal.analysis.analysed import Analysed
 from weaksignal.model.actors import Role
 from weaksignal.model.documents import Reference
 
-# An actor has one role in a document: the first of these that applies. Their numbers start at 1.
+# An actor has one role in a passage: the first of these that applies. Their numbers start at 1.
 ROLES: dict[int, Role] = {1: "institution", 2: "named", 3: "publisher"}
 _INSTITUTION, _NAMED, PUBLISHER = ROLES
 # A publisher of more of the collection is the place that is studied, and tells nothing.
@@ -22,7 +23,7 @@ _HOST_SHARE = 0.5
 
 
 class Directory:
-    """`roles` is a matrix of documents by actors."""
+    """`roles` is a matrix of passages by actors. A record's actors are in all its passages."""
 
     def __init__(self, analysed: Analysed) -> None:
         self._numbers: dict[str, int] = {}  # by key
@@ -42,13 +43,24 @@ class Directory:
         stated += [(self._listed(name, rows), rows, PUBLISHER) for name, rows in publishers.items()]
         stated += [(self._site(name), rows, PUBLISHER) for name, rows in sites.items()]
         cells = [(row, actor, role) for actor, rows, role in stated for row in rows]
-        named = np.c_[mentions.documents, self._mentioned, np.full(len(places), _NAMED)]
-        row, actor, role = np.r_[np.array(cells, int).reshape(-1, 3), named].T
+        by_document, passages = np.array(cells, int).reshape(-1, 3), analysed.passages
+        by_passage = np.repeat(by_document, passages.sizes[by_document[:, 0]], axis=0)
+        by_passage[:, 0] = passages.of_documents(by_document[:, 0])
+        naming = passages.of_sentences(mentions.sentences)
+        named = np.c_[naming, self._mentioned, np.full(len(places), _NAMED)]
+        row, actor, role = np.r_[by_passage, named].T
         order = np.argsort(role, kind="stable")
         first = order[np.unique((row * len(self._numbers) + actor)[order], return_index=True)[1]]
-        shape = len(analysed), max(len(self._numbers), 1)
+        shape = len(passages), max(len(self._numbers), 1)
         self.roles = csr_array((role[first].astype(np.int8), (row[first], actor[first])), shape)
         self.name = cache(self._name)
+
+    def named_in(self, text: str) -> list[int]:
+        """The actors whose names stand in a short text, such as a signal's name."""
+        words = text.split()
+        runs = (words[start:stop] for start, stop in combinations(range(len(words) + 1), 2))
+        keys = (key_of(" ".join(run)) for run in runs)
+        return [self._numbers[key] for key in keys if key in self._numbers]
 
     def _name(self, actor: int) -> str:
         """The well-known name, or else the commonest that is in full and not in capitals."""

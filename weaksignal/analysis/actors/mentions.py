@@ -28,7 +28,7 @@ _SIGN_AFTER_INITIALS = re.compile(r"(\.\w)  ")
 
 
 class Mentions:
-    """`documents` and `wordings` have one value for each mention, and `keys` for each wording."""
+    """`sentences` and `wordings` have one value for each mention, and `keys` for each wording."""
 
     def __init__(self, analysed: Analysed, is_news: Mask, stated: Collection[str]) -> None:
         """`stated` holds the keys of the organisations that the records list."""
@@ -48,7 +48,7 @@ class Mentions:
         chosen = is_formal | self._is_bare(
             is_formal, stated, is_defined=meant != self._runs.wording
         )
-        self.documents, self.wordings = self._runs.document[chosen], meant[chosen]
+        self.sentences, self.wordings = self._runs.sentence[chosen], meant[chosen]
 
     def written(self, wording: int) -> str:
         # A sign has no spelling, so it leaves two spaces.

@@ -23,17 +23,23 @@ _UNDATED = "~"  # sorts after every date
 class ActorFinder:
     def __init__(self, analysed: Analysed, outlook: Outlook | None) -> None:
         self._directory, self._ids = Directory(analysed), analysed.ids
+        self._passages = analysed.passages
         dates = [date or _UNDATED for date in analysed.dates]
         self._dates = sorted({*dates, _UNDATED})
         places = {date: place for place, date in enumerate(self._dates)}
         self._time = np.array([*map(places.get, dates)], int)  # by document, a place in the dates
         self._is_now = outlook.test.comparison.is_now if outlook else None
 
-    def __call__(self, signal: str, members: Integers) -> list[Actor]:
-        """Organisations before publishers, and of each the most active first."""
+    def __call__(
+        self, signal: str, name: str, members: Integers, evidence: Integers
+    ) -> list[Actor]:
+        """Organisations before publishers, and of each the most active first.
+
+        `evidence` has a sentence of each member. Only that one's passage is read for names.
+        """
         order = np.argsort(self._time[members], kind="stable")
         in_order = members[order]
-        roles = self._directory.roles[in_order].tocoo()
+        roles = self._directory.roles[self._passages.of_sentences(evidence[order])].tocoo()
         # `members` has the most typical document first, which decides between equals.
         actors, earliest, places, counts = np.unique(
             roles.col, return_index=True, return_inverse=True, return_counts=True
@@ -41,13 +47,15 @@ class ActorFinder:
         ranked = np.lexsort((order[roles.row[earliest]], -counts))
         acts = np.bincount(places, roles.data != PUBLISHER) > 0
         first_rows = in_order[roles.row[earliest]]
+        # A signal's subject was there from the start, even where the text writes it otherwise.
+        may_enter = ~np.isin(actors, self._directory.named_in(name))
         standings: dict[int, list[Standing]] = defaultdict(list)
         groups = ranked[acts[ranked]], ranked[~acts[ranked]]
         for group, most in zip(groups, (_ORGANISATIONS, _PUBLISHERS), strict=True):
             holds: dict[Standing, Mask] = {
                 "first": self._was_first(first_rows[group], in_order),
                 "most active": counts[group] >= _ACTIVE_DOCUMENTS,
-                "just entered": self._has_entered(first_rows[group], in_order),
+                "just entered": self._has_entered(first_rows[group], in_order) & may_enter[group],
             }
             for standing in holds:
                 for place in group[holds[standing]][: most[standing]].tolist():

@@ -32,7 +32,7 @@ class Describer:
     ) -> None:
         corpus, selection, themes = analysed.corpus, analysed.selection, signals.themes.values()
         self._corpus, self._selection, self._index = corpus, selection, analysed.phrases
-        self._signals, self._outlook = signals, outlook
+        self._analysed, self._signals, self._outlook = analysed, signals, outlook
         self._bearing = BearingFinder(analysed, signals.themes, signals.found.values(), related_cut)
         self._joining = terms.joining_words(corpus.words)
         self._references, self._non_subjects = analysed.references, analysed.non_subjects
@@ -45,7 +45,7 @@ class Describer:
         self._actors = ActorFinder(analysed, outlook)
         self._best = [
             evidence.best_sentences(
-                corpus, selection.sentences, selection.rows[t.members], t.terms, t.weights
+                corpus, analysed.quotable(t), selection.rows[t.members], t.terms, t.weights
             )
             for t in themes
         ]
@@ -175,5 +175,6 @@ class Describer:
             countries=self._countries(theme),
             sources=self._sources(theme),
             organisations=[s for s in self._institutions(theme) if s.documents],
-            actors=self._actors(signal, theme.members),
+            actors=self._actors(signal, self._signals.names[signal], theme.members, sentences),
+            passages=self._analysed.passages_around(theme.members, sentences),
         )

@@ -250,7 +250,8 @@ def _reason(pattern: Pattern, new: SignalArrivals, needs_figures: bool) -> str:
     words = f"{new.documents:,} new document" + "s" * (new.documents != 1)
     if new.sources > 1:
         words += f" from {new.sources:,} sources"
-    if new.documents and new.documents == len(pattern.documents):
+    # The analyst's own name for it has not been looked for in the earlier documents.
+    if new.are_first and not (pattern.label and pattern.label.name):
         return f"{words}, the first on it"
     if new.expected is None or not judging.change(new, _TELLING_LEVEL):
         return f"{words}; {_figures(pattern)}" if needs_figures else words

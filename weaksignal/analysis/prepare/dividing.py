@@ -39,13 +39,13 @@ def divide(corpus: Corpus, selection: Selection) -> Passages:
     firsts, is_divided = np.flatnonzero(opens), in_divided(opens)
     keys = np.add.reduceat(corpus.sentences.fingerprint[kept].view(np.uint64), firsts)
     if not is_divided.any():
-        return Passages(selection.counts, documents[firsts], keys)
+        return Passages(selection.counts, documents[firsts], keys, kept[firsts])
     # A document of one passage keeps the counts that its store has given.
     is_part = is_divided[firsts]
     stacked = vstack([selection.counts[documents[firsts[~is_part]]], added_up(is_divided, opens)])
     in_order = stacked.tocsr()[np.argsort(np.argsort(is_part, kind="stable"))]
     in_order.sort_indices()
-    return Passages(in_order, documents[firsts], keys)
+    return Passages(in_order, documents[firsts], keys, kept[firsts])
 
 
 def _opens_block(documents: Integers, paragraphs: Integers, lengths: Integers) -> Mask:

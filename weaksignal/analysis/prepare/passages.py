@@ -19,12 +19,13 @@ class Passages:
     counts: Matrix  # passages by terms
     documents: Integers  # by passage, rising. Every document has at least one
     keys: Hashes  # by passage: a hash of its text
+    first_sentences: Integers  # by passage, rising, as the corpus numbers them
 
     @classmethod
     def whole(cls, counts: Matrix) -> Self:
         """One for each row of counts whose text is not known."""
         rows = np.arange(counts.shape[0])
-        return cls(counts, rows, hashes_of([rows, rows]))
+        return cls(counts, rows, hashes_of([rows, rows]), rows)
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -51,10 +52,14 @@ class Passages:
     def of_documents(self, documents: Integers) -> Integers:
         return runs_from(self.starts[documents], self.sizes[documents])
 
+    def of_sentences(self, sentences: Integers) -> Integers:
+        """The passage of each. They must be analysed sentences."""
+        return np.searchsorted(self.first_sentences, sentences, side="right") - 1
+
     def only(self, rows: Integers) -> "Passages":
         """Their documents are numbered afresh."""
         documents = np.unique(self.documents[rows], return_inverse=True)[1]
-        return Passages(self.counts[rows], documents, self.keys[rows])
+        return Passages(self.counts[rows], documents, self.keys[rows], self.first_sentences[rows])
 
     def within(self, columns: Integers) -> Self:
         return replace(self, counts=self.counts[:, columns])

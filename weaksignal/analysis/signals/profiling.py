@@ -29,9 +29,15 @@ def strongest_passages(
 
 
 def themes_of(
-    analysed: Analysed, sets: Sequence[tuple[Integers, Sequence[str]]], is_now: Mask | None
+    analysed: Analysed,
+    sets: Sequence[tuple[Integers, Sequence[str]]],
+    is_now: Mask | None,
+    known_passages: Sequence[Integers] = (),
 ) -> list[Theme]:
-    """Each set comes with the phrases that define it, if any. Its key and score are left at 0."""
+    """Each set comes with the phrases that define it, if any. Its key and score are left at 0.
+
+    A set's `known_passages` speak for their documents. Its members must then be in rising order.
+    """
 
     def typical(members: Integers, phrases: Sequence[str]) -> Mask:
         """A phrase may have had another sense once, so its recent documents speak for it."""
@@ -48,6 +54,9 @@ def themes_of(
         strongest_passages(analysed, members, terms, np.ones(len(terms)))
         for (members, _), terms in zip(sets, named, strict=True)
     ]
+    for rows, (members, _), known in zip(strongest, sets, known_passages, strict=False):
+        documents, first = np.unique(analysed.passages.documents[known], return_index=True)
+        rows[np.searchsorted(members, documents)] = known[first]
     samples = [rows[typical(*each)] for rows, each in zip(strongest, sets, strict=True)]
     profiles, themes = term_profiles(membership(samples, weights.shape[0]), weights), []
     for (members, phrases), rows, defining, profile in zip(

@@ -1,5 +1,6 @@
 """The other words in which a collection speaks of a watched topic."""
 
+import re
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
@@ -42,6 +43,7 @@ def other_words(analysed: Analysed, topic: Topic, members: Integers) -> dict[str
     forms = (form for phrase in phrases if len(phrase) == 1 for form in finder.other_forms(*phrase))
     related = islice(_related(analysed, typed, members), _COUNTED)
     kinds: list[dict[str, Kind]] = [
+        dict.fromkeys(_respelled(finder, topic) if not len(members) else [], "spelling"),
         dict(_acronyms(analysed, typed)),
         dict.fromkeys(_words_apart(topic) if len(members) < _FEW_DOCUMENTS else [], "words apart"),
         dict.fromkeys(related, "related"),
@@ -66,7 +68,9 @@ def proposals(
         )
         for query, rows in found.items()
     ]
-    chosen = [each for each in counted if each.kind in ("acronym", "long form")]
+    respelled = (each for each in counted if each.kind == "spelling" and each.documents)
+    chosen = sorted(respelled, key=lambda each: -each.documents)[:1]
+    chosen += [each for each in counted if each.kind in ("acronym", "long form")]
     forms = sorted((each for each in counted if each.kind == "other form"), key=lambda e: -e.added)
     for each in [*forms[:1], *(e for e in counted if e.kind in ("words apart", "related"))]:
         # The word's other form is a wide net, which must not hide the exact phrases inside it.
@@ -75,6 +79,19 @@ def proposals(
         if np.isin(added, np.concatenate([members, *covered])).sum() < _REPEATED * len(added):
             chosen.append(each)
     return chosen[:_PROPOSED]
+
+
+def _respelled(finder: TopicFinder, topic: Topic) -> Iterator[str]:
+    """Each query, with the words that no document has replaced by like ones."""
+    for condition in topic:
+        words = {word for phrase in condition.wanted for word in phrase}
+        close = {w.spelling: found for w in words if (found := finder.close_spellings(w))}
+        for rank in range(max(map(len, close.values()), default=0)):
+            query = condition.query
+            for typed, found in close.items():
+                meant = found[min(rank, len(found) - 1)]
+                query = re.sub(rf"(?<!\w){re.escape(typed)}(?!\w)", meant, query)
+            yield query
 
 
 def _acronyms(analysed: Analysed, typed: set[Phrase]) -> Iterator[tuple[str, Kind]]:

@@ -1,8 +1,9 @@
 """A topic in the analyst's own words, and the documents that have it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property, reduce
 
 import numpy as np
@@ -16,6 +17,8 @@ from weaksignal.model.corpus import NUMBER, PUNCTUATION, SENTENCE_END, Integers,
 _ACRONYM_LETTERS = 4
 # A document is about a word that it has in its title, or so many times.
 _MENTIONS_ABOUT = 3
+# A mistyped word is so like the right one: one letter in five may be wrong.
+_MISTYPED = 0.8
 # Documents are read in blocks of so many words, to keep the temporaries small.
 _BLOCK_WORDS = 1_000_000
 
@@ -35,17 +38,18 @@ TypedPhrase = tuple[Word, ...]
 
 @dataclass(frozen=True)
 class Condition:
-    """A document must have one phrase of each group, and none of the excluded."""
+    """A passage must have one phrase of each group, and none of the excluded."""
 
     groups: Sequence[Sequence[TypedPhrase]]
     excluded: Sequence[TypedPhrase] = ()
+    query: str = ""  # as it was typed
 
     @property
     def wanted(self) -> list[TypedPhrase]:
         return [phrase for group in self.groups for phrase in group]
 
 
-# A document belongs if it meets any of the conditions.
+# A document belongs if one of its passages meets any of the conditions.
 Topic = Sequence[Condition]
 
 
@@ -55,34 +59,29 @@ class TopicFinder:
 
     def members(self, topics: Sequence[Topic]) -> list[Integers]:
         """Each topic's rows among the analysed documents."""
-        selection, phrases = self._analysed.selection, _phrases_in(topics)
-        holders = self._holders(phrases, selection.sentences)
+        documents = self._analysed.passages.documents
+        return [np.unique(documents[rows]) for rows in self.passages(topics)]
+
+    def passages(self, topics: Sequence[Topic]) -> list[Integers]:
+        """Those in which each topic's words meet."""
+        passages, phrases = self._analysed.passages, _phrases_in(topics)
+        kept = self._analysed.selection.sentences
+        holders = self._holders(phrases, kept, passages.of_sentences, len(passages))
         for phrase, rows in self._in_translation(phrases).items():
-            holders[phrase][selection.rows[rows]] = True
-        return [np.flatnonzero(self._meeting(topic, holders)[selection.rows]) for topic in topics]
+            holders[phrase][self._with_terms(phrase, rows)] = True
+        return [_meeting(topic, holders, len(passages)) for topic in topics]
 
     def stored(self, topic: Topic) -> list[str]:
         """The ids of the documents that have it anywhere, whether or not that is analysed."""
-        everywhere = np.ones(len(self._corpus.sentences.document), bool)
-        holders = self._holders(_phrases_in([topic]), everywhere)
-        return self._corpus.ids(np.flatnonzero(self._meeting(topic, holders)).tolist())
+        documents, count = self._corpus.sentences.document, len(self._corpus.entries)
+        everywhere = np.ones(len(documents), bool)
+        holders = self._holders(_phrases_in([topic]), everywhere, documents.take, count)
+        return self._corpus.ids(_meeting(topic, holders, count).tolist())
 
     def columns(self, phrase: TypedPhrase) -> tuple[int, ...]:
         """Of its terms, if the corpus has them all."""
         stems = " ".join(word.stem for word in phrase if word.stem)
         return self._analysed.phrases.phrase(stems) or ()
-
-    def _meeting(self, topic: Topic, holders: Mapping[TypedPhrase, Mask]) -> Mask:
-        nothing = np.zeros(len(self._corpus.entries), bool)
-
-        def with_any(phrases: Sequence[TypedPhrase]) -> Mask:
-            return reduce(np.logical_or, (holders[phrase] for phrase in phrases), nothing)
-
-        met = (
-            reduce(np.logical_and, map(with_any, each.groups), ~with_any(each.excluded))
-            for each in topic
-        )
-        return reduce(np.logical_or, met, nothing)
 
     def other_forms(self, word: Word) -> list[str]:
         """The spellings of its stem that do not count as the word itself."""
@@ -90,8 +89,20 @@ class TopicFinder:
         others = np.flatnonzero(self._any_form(word) & ~self._same_form(word)).tolist()
         return sorted({spellings[other].lstrip("-").lower() for other in others})
 
-    def _holders(self, phrases: Collection[TypedPhrase], kept: Mask) -> dict[TypedPhrase, Mask]:
-        """By stored document: whether its `kept` sentences have each phrase.
+    def close_spellings(self, word: Word) -> list[str]:
+        """What may have been meant by a word that no document has."""
+        if not word.stem or self._any_form(word).any():
+            return []
+        return get_close_matches(word.spelling.lower(), self._by_spelling, cutoff=_MISTYPED)
+
+    def _holders(
+        self,
+        phrases: Collection[TypedPhrase],
+        kept: Mask,
+        text_of: Callable[[Integers], Integers],
+        texts: int,
+    ) -> dict[TypedPhrase, Mask]:
+        """By text, which is a passage or a document: whether its `kept` sentences have each phrase.
 
         A stem joins "prompting" with "prompt tuning", but also with "this prompted us". So another
         form of a single word counts only in a document that is about it.
@@ -101,17 +112,24 @@ class TopicFinder:
         patterns = [[*map(self._any_form, phrase)] for phrase in phrases]
         patterns += [[self._same_form(word)] for (word,) in words]
         uses = [found[kept[found]] for found in self._sentences_with(patterns)]
-        counts = [
-            np.bincount(sentences.document[found], minlength=len(self._corpus.entries))
-            for found in uses
-        ]
-        holders = {phrase: count > 0 for phrase, count in zip(phrases, counts, strict=False)}
-        for place, phrase in enumerate(phrases):
+        holders = {}
+        for phrase, found in zip(phrases, uses, strict=False):
+            counted = found
             if len(phrase) == 1:
-                is_about = counts[place] >= _MENTIONS_ABOUT
-                is_about |= np.isin(sentences.starts[:-1], uses[place])  # in its title
-                holders[phrase] &= is_about | (counts[len(phrases) + words.index(phrase)] > 0)
+                documents = sentences.document[found]
+                is_about = np.bincount(documents)[documents] >= _MENTIONS_ABOUT
+                is_about |= np.isin(sentences.starts[documents], found)  # in its title
+                counted = np.r_[found[is_about], uses[len(phrases) + words.index(phrase)]]
+            holders[phrase] = np.bincount(text_of(counted), minlength=texts) > 0
         return holders
+
+    def _with_terms(self, phrase: TypedPhrase, documents: Integers) -> Integers:
+        """Of the passages of these documents, those that have every term of the phrase."""
+        passages = self._analysed.passages
+        rows = passages.of_documents(documents)
+        terms = sorted({term for term in self.columns(phrase) if term < passages.counts.shape[1]})
+        has_all = np.diff(passages.counts[rows][:, terms].indptr) == len(terms)
+        return np.asarray(rows[has_all | (passages.sizes[passages.documents[rows]] == 1)])
 
     def _sentences_with(self, patterns: Sequence[Sequence[Mask]]) -> list[Integers]:
         """The sentence of each use. A pattern says which word ids fit each of its places."""
@@ -167,6 +185,19 @@ class TopicFinder:
         for word, spelling in enumerate(self._corpus.words.spellings):
             ids[spelling.lstrip("-").lower()].append(word)
         return ids
+
+
+def _meeting(topic: Topic, holders: Mapping[TypedPhrase, Mask], texts: int) -> Integers:
+    nothing = np.zeros(texts, bool)
+
+    def with_any(phrases: Sequence[TypedPhrase]) -> Mask:
+        return reduce(np.logical_or, (holders[phrase] for phrase in phrases), nothing)
+
+    met = (
+        reduce(np.logical_and, map(with_any, each.groups), ~with_any(each.excluded))
+        for each in topic
+    )
+    return np.flatnonzero(reduce(np.logical_or, met, nothing))
 
 
 def _phrases_in(topics: Sequence[Topic]) -> set[TypedPhrase]:

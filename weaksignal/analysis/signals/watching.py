@@ -30,12 +30,14 @@ def watched_themes(
     if not topics:
         return {}
     finder = TopicFinder(analysed)
-    by_words = finder.members(list(topics.values()))
+    meetings = finder.passages(list(topics.values()))
+    by_words = [analysed.passages.documents[rows] for rows in meetings]
     by_examples = Definer(analysed).apply([definitions[signal] for signal in topics])
     sets = [(np.union1d(*rows), ()) for rows in zip(by_words, by_examples, strict=True)]
+    profiled = themes_of(analysed, sets, None, meetings)
     themes = [
         _led_by(theme, [c for each in topic for p in each.wanted for c in finder.columns(p)])
-        for topic, theme in zip(topics.values(), themes_of(analysed, sets, None), strict=True)
+        for topic, theme in zip(topics.values(), profiled, strict=True)
     ]
     closeness = analysed.statements.closeness([theme.terms for theme in themes])
     return {
@@ -43,13 +45,14 @@ def watched_themes(
             theme,
             key=key,
             is_watched=True,
+            passages=passages,
             relatedness=row,
             # One loud source is worth a warning, but must not hide what the analyst asked for.
             signal_class=classify(len(theme.members), len(analysed), analysed.settings, "faint"),
             objection=theme.objection if len(theme.members) else None,
         )
-        for key, (signal, theme, row) in enumerate(
-            zip(topics, themes, closeness, strict=True), first_key
+        for key, (signal, theme, row, passages) in enumerate(
+            zip(topics, themes, closeness, meetings, strict=True), first_key
         )
     }
 

@@ -52,15 +52,21 @@ Expression = Term | AnyOf | AllOf
 def parse(query: str) -> Expression:
     """OR binds more closely than AND, as in Scopus and in web search."""
     try:
-        tokens = _tokens(query)[::-1]
-        expression = _all_of(tokens)
-        if tokens:
-            raise ValueError("it closes a bracket that is not open")
+        return expression_of(_tokens(query))
     except ValueError as error:
         raise SettingsError(
             f"The query `{query}` cannot be read: {error}. Write it like this: "
             '(sodium OR lithium) "grid storage" NOT vehicle'
         ) from None
+
+
+def expression_of(tokens: list[Term | str]) -> Expression:
+    """A token is a term, a bracket, AND, OR or NOT. A `ValueError` says what is wrong."""
+    if tokens.count("(") > _MOST_BRACKETS:
+        raise ValueError("it has too many brackets")
+    expression = _all_of(left := tokens[::-1])
+    if left:
+        raise ValueError("it closes a bracket that is not open")
     return expression
 
 
@@ -92,8 +98,6 @@ def _tokens(query: str) -> list[Term | str]:
             raise ValueError(f"{word} needs a word or a phrase straight after it")
         elif re.search(r"\w", text := " ".join((phrase or word or "").split())):
             tokens.append(Term(text, phrase is not None, field))
-    if tokens.count("(") > _MOST_BRACKETS:
-        raise ValueError("it has too many brackets")
     return tokens
 
 
