@@ -86,6 +86,21 @@ def test_a_run_says_when_it_is_judged_by_another_period():
     assert any('analysis.period = "week"' in note for note in run.notes)
 
 
+def test_a_reworded_hypothesis_changes_no_signal():
+    subject = " ".join(
+        word for theme in ("big", "large", "middle") for word in vocabulary(theme)[:6]
+    )
+    indexed(collection(theme_words=2))
+    weaksignal.analyze(Study(hypothesis=f"The {subject}."))
+    indexed(collection(theme_words=2) + collection(100, 1, theme_words=2))
+    before = weaksignal.analyze(Study())
+    after = weaksignal.analyze(Study(hypothesis=f"The {subject} will grow."))
+    assert after.changes == []
+    assert {p.id: set(p.documents) for p in after.patterns} == {
+        p.id: set(p.documents) for p in before.patterns
+    }
+
+
 def test_more_of_the_same_changes_nothing_and_a_new_theme_is_announced_once():
     edge = FIELD | {"edge": 0.02, "rim": 0.06}
     months = [collection(300, n, edge, theme_words=2, date=f"2023-{n:02}") for n in range(1, 7)]

@@ -177,7 +177,12 @@ def test_a_theme_that_a_statement_names_counts_even_if_the_encoder_sees_no_liken
     blind = SimpleNamespace(encode=lambda texts, _: np.zeros((len(texts), 2)))
     statements = replace(statements, meanings=Meanings(blind, np.eye(2), terms))
     (relatedness,) = statements.closeness([np.arange(4)])
-    assert statements.borne_on(relatedness, np.full(len(statements), 0.2)) == [0]
+    assert statements.borne_on(relatedness, np.arange(4), np.full(2, 0.2)) == [0]
+
+    # The second statement has the theme's first term, so a fair likeness is enough.
+    fair, cuts = np.array([0.44, 0.32]), np.full(2, 0.2)
+    assert statements.borne_on(fair, np.array([0, 3]), cuts) == [0, 1]
+    assert statements.borne_on(fair, np.array([3, 0]), cuts) == [0]
 
     # Where every theme is about as near, as in one narrow field, only those that stand out bear.
     field = [np.full(len(statements), 0.22)] * 20

@@ -77,3 +77,16 @@ def test_acronyms_are_read_from_their_definitions(text, long_form):
     with index_of([text]) as (corpus, index):
         found = {a.spelling: corpus.words.spelled(a.long_forms[0]) for a in index.acronyms}
     assert found == ({re.search(r"\((\w+?)s?\)", text)[1]: long_form} if long_form else {})
+
+
+def test_a_long_form_with_another_word_is_no_spelling_of_the_usual_one():
+    forms = ["multimodal large language models"] * 3 + ["multimodal large language model"]
+    texts = [
+        f"We test {form} (MLLM) here." for form in [*forms, "multilingual large language models"]
+    ]
+    with index_of([f"{text} Case {TERMS[n % 3]} {n}." for n, text in enumerate(texts)]) as (
+        corpus,
+        index,
+    ):
+        (acronym,) = index.acronyms
+        assert {corpus.words.spelled(form) for form in acronym.long_forms} == set(forms)

@@ -68,7 +68,7 @@ def draft_run(store: Store, task: Task, computed: Computed) -> RunDraft:
         computed.found,
         computed.outlook,
     )
-    is_afresh = task.has_new_settings or bool(
+    is_afresh = task.asks_for_other_themes(analysed.ids) or bool(
         previous and prepared.is_cut_otherwise(previous.versions)
     )
     turnover = Turnover.of(analysed.ids, past.basis, has_new_settings=is_afresh)

@@ -1,6 +1,6 @@
 """What an analysis has been asked to do, and all that it must know before it computes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -19,6 +19,8 @@ from weaksignal.study.hypothesis import with_hypothesis_of
 from weaksignal.study.results import definitions_of, find_signal, labels_of
 
 # The settings that shape a run, and are stored with it.
+# A new hypothesis is a new question if it changes this part of the documents that are analysed.
+_OTHER_DOCUMENTS = 0.1
 RECORDED_SETTINGS = {"language", "stop_words", "analysis", "terms", "translation", "meaning"}
 # A name has up to 40 characters, and that of a look inside a signal ends with the signal's id.
 _OUTER_NAME_CHARACTERS = 32
@@ -82,7 +84,7 @@ class Task:
 
     @property
     def has_new_settings(self) -> bool:
-        """Whether the analyst asks for other themes than the previous run was asked for."""
+        """Whether the analyst has changed a setting that shapes the themes."""
 
         def shaping(study: Study) -> dict[str, Any]:
             return study.model_dump(
@@ -92,9 +94,19 @@ class Task:
 
         previous = self.past.previous
         return previous is not None and (
-            previous.hypothesis != (self.study.hypothesis or None)
-            or shaping(settings_of(previous, self.study)) != shaping(self.study)
+            shaping(settings_of(previous, self.study)) != shaping(self.study)
         )
+
+    def asks_for_other_themes(self, analysed: Sequence[str]) -> bool:
+        """A reworded hypothesis does not, as long as it leaves much the same documents."""
+        previous, basis = self.past.previous, self.past.basis
+        if self.has_new_settings:
+            return True
+        if not previous or previous.hypothesis == (self.study.hypothesis or None):
+            return False
+        if not basis or self.study.analysis.method == "paper":
+            return True
+        return len(set(basis.documents) ^ set(analysed)) > _OTHER_DOCUMENTS * len(analysed)
 
     def narrowed(self, corpus: Corpus) -> Corpus:
         if self.request.until is not None:

@@ -25,7 +25,9 @@ class BearingFinder:
         """The `found` themes show how close to a statement a theme usually is."""
         self._analysed, statements = analysed, analysed.statements
         cuts = statements.cuts([theme.relatedness for theme in found], cut)
-        self.statements = {s: statements.borne_on(t.relatedness, cuts) for s, t in signals.items()}
+        self.statements = {
+            s: statements.borne_on(t.relatedness, t.terms, cuts) for s, t in signals.items()
+        }
         pairs = [
             (signal, statement)
             for signal, borne_on in self.statements.items()

@@ -11,7 +11,7 @@ from scipy.sparse import vstack
 from weaksignal.analysis.arrays import centred, indicator, rows_of
 from weaksignal.analysis.draws import Hashes, draws
 from weaksignal.analysis.kmeans import nearest, spherical_k_means
-from weaksignal.analysis.prepare.weighting import log_tf_idf, unit_rows
+from weaksignal.analysis.prepare.weighting import document_frequencies, log_tf_idf, unit_rows
 from weaksignal.analysis.svd import term_vectors
 from weaksignal.model.corpus import Floats, Integers, Mask, Matrix
 
@@ -70,6 +70,10 @@ class RecentSpace:
 
     def usual_context(self) -> Floats:
         return np.asarray(self._weights.mean(axis=0))
+
+    def terms_of_over(self, share: float) -> set[int]:
+        is_common = document_frequencies(self._weights) > share * len(self.rows)
+        return set(np.flatnonzero(is_common).tolist())
 
     def clusters(self) -> Matrix:
         """Clusters by recent documents, from a sweep of k."""

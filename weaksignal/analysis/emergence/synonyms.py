@@ -19,6 +19,8 @@ _SAME_PLACE = 0.6
 
 # Two phrases are related if they share a word, or this part of the rarer one's documents.
 _SHARED_DOCUMENTS = 0.3
+# A word of over this part of the recent documents is the whole field's, and relates nothing.
+_EVERYDAY = 0.3
 # A related phrase joins if the documents that it adds are this like the first phrase's documents,
 # where 1 is as like them as they are like one another. Tuned in back-tests.
 _LIKENESS = 0.7
@@ -72,7 +74,7 @@ def synonym_groups(
 ) -> list[list[int]]:
     """The candidates come with the best first, and so does each group."""
     members, in_passing = candidates.mentions.members, candidates.in_passing(comparison.is_now)
-    usual = space.usual_context()
+    usual, everyday = space.usual_context(), space.terms_of_over(_EVERYDAY)
 
     def adds_a_rise(group: _Group, other: _Group) -> bool:
         """A first name such as "Joe" rises with one story, and brings many flat ones."""
@@ -83,7 +85,7 @@ def synonym_groups(
     def is_synonym(first: _Group, other: _Group) -> bool:
         added = np.setdiff1d(other.places, first.places, assume_unique=True)
         size, shared = len(first.places), len(other.places) - len(added)
-        is_related = not first.tokens.isdisjoint(other.tokens) or (
+        is_related = bool((first.tokens & other.tokens) - everyday) or (
             shared >= _SHARED_DOCUMENTS * min(size, len(other.places))
         )
         if not is_related or not len(added) or len(other.places) > _BROADER * size:

@@ -24,6 +24,8 @@ _BLOCK_WORDS = 1_000_000
 _AGREEMENT = 0.6
 # Two long forms with this part of their letters in common are spellings of one.
 _SAME_SPELLING = 0.85
+# But more differing letters than this are another word, however long the rest is.
+_RESPELT_LETTERS = 6
 
 
 @dataclass(frozen=True)
@@ -114,13 +116,13 @@ def _agreed(words: Words, found: Counter[Definition]) -> tuple[str, list[tuple[i
     }
     ranked = sorted(found, key=lambda key: (-found[key], written[key], words.spellings[key[0]]))
     usual = written[ranked[0]]
-    variants = [
-        key
-        for key in ranked
-        if written[key] == usual
-        or SequenceMatcher(None, usual, written[key]).ratio() >= _SAME_SPELLING
-    ]
+    variants = [key for key in ranked if written[key] == usual or _is_respelt(usual, written[key])]
     if sum(found[key] for key in variants) < _AGREEMENT * found.total():
         return None
     spelling = words.spellings[ranked[0][0]].removesuffix("s")
     return spelling, [long_form for _, long_form in variants]
+
+
+def _is_respelt(left: str, right: str) -> bool:
+    alike = SequenceMatcher(None, left, right).ratio()
+    return alike >= _SAME_SPELLING and round((1 - alike) * len(left + right)) <= _RESPELT_LETTERS

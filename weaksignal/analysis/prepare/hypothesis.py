@@ -64,11 +64,13 @@ class Statements:
         leading = np.median(relatedness, axis=0) + tuning.RELATED_LEAD
         return np.asarray(np.clip(leading, cut, tuning.PLAINLY_RELATED))
 
-    def borne_on(self, relatedness: Floats, cuts: Floats) -> list[int]:
+    def borne_on(self, relatedness: Floats, terms: Integers, cuts: Floats) -> list[int]:
         """The places of the statements that a theme bears on, the closest first."""
         if self.meanings:  # a theme is somewhat near to every statement on its wider field
             rivalling = tuning.RIVAL_STATEMENT * float(relatedness.max())
-            cuts = np.maximum(cuts, min(rivalling, tuning.PLAINLY_RELATED))
+            has_first_term = self.terms[:, terms[:1]].any(axis=1)
+            enough = np.where(has_first_term, tuning.NAMED_IN_MEANING, tuning.PLAINLY_RELATED)
+            cuts = np.maximum(cuts, np.minimum(rivalling, enough))
         closest = np.argsort(-relatedness, kind="stable").tolist()
         return [place for place in closest if relatedness[place] >= cuts[place]]
 
