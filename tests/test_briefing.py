@@ -163,6 +163,17 @@ def test_an_introduction_says_what_a_signal_is(rival, date):
     assert introduction(signal(1, name="C++ ("), documents, run_of([])) is None
 
 
+@pytest.mark.parametrize("garbled", ["movesthe warmth", "moves outsidewarmth"])
+def test_an_introduction_has_no_words_run_together(garbled):
+    sentences = [
+        f"A heat pump is a device that {garbled} into a building, even in a hard winter.",
+        "Heat pumps can use outside warmth to supply a whole building, even in a hard winter.",
+    ]
+    documents = [Document(Reference("d"), [sentences], "")]
+    found = introduction(signal(1, name="Heat pumps"), documents, run_of([]))
+    assert found.sentence == sentences[1]
+
+
 def test_an_introduction_from_a_long_report_gives_its_page():
     report = Document(Reference("report"), [["Winter is here."], [DEFINITION]], "", pages=(0, 1))
     found = signal(1, name="Heat pumps")

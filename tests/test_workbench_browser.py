@@ -286,3 +286,47 @@ def test_a_study_starts_from_dropped_files_and_its_scan_survives_a_reload(new_pa
         page.get_by_role("link", name="Go to the shortlist").click(**JOB)
         shortlist = weaksignal.latest_run(Study.load("study.toml")).shortlisted
         expect(page.locator("#rows .name")).to_have_text([signal.name for signal in shortlist])
+
+
+def test_unsaved_text_and_verdicts_are_not_lost_without_a_question(study, workbench, new_page):
+    first = weaksignal.latest_run(study).shortlist[0]
+    weaksignal.label(study, first, verdicts={1: "supports"})
+    page = new_page()  # which answers every question with "Cancel"
+    page.goto(f"{workbench.url}main/signals")
+    page.keyboard.type("gb")
+    page.get_by_label("Title").fill("Unsaved")
+    page.get_by_role("button", name="CSV").click()
+    page.get_by_role("link", name="Study").click()
+    page.evaluate("history.back()")
+    expect(page).to_have_url(re.compile("/briefing$"))
+    while len(page.trouble) < 3:
+        page.wait_for_timeout(20)
+    assert all("not saved" in question for question in page.trouble)
+    with page.expect_event("dialog"):
+        page.evaluate("setTimeout(() => location.reload())")
+    expect(page.get_by_label("Title")).to_have_value("Unsaved")
+    page.get_by_role("button", name="Only save").click()
+    expect(page.locator("#toast")).to_have_text("Saved.")
+
+    page.get_by_role("link", name="Study").click()
+    page.locator("#hypothesis").fill(STATEMENTS[1])
+    page.get_by_role("link", name="Ideas").click()
+    assert len(page.trouble) == 5
+    page.get_by_role("button", name="Save, and analyse").click()
+    expect(page.locator("#toast")).to_have_text("Nothing was saved.")
+    assert any("1 verdict will lapse" in question for question in page.trouble)
+    assert Study.load("study.toml").hypothesis == " ".join(STATEMENTS)
+    page.evaluate("window.confirm = () => true; null")
+    page.get_by_role("button", name="Save, and analyse").click()
+    page.wait_for_url("**/jobs/1")
+    assert Study.load("study.toml").hypothesis == STATEMENTS[1]
+
+
+def test_a_verdict_key_on_a_signal_without_a_statement_says_so(study, workbench, new_page):
+    unrelated = next(p for p in weaksignal.latest_run(study).patterns if not p.statements)
+    page = new_page()
+    page.goto(f"{workbench.url}main/signals/{unrelated.id}")
+    press(page, "+")
+    expect(page.locator("#toast")).to_contain_text("It bears on no statement")
+    expect(page.locator("#supports-1")).to_be_visible()
+    assert weaksignal.list_labels(study) == {}

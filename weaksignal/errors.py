@@ -9,6 +9,10 @@ class SettingsError(WeakSignalError):
     """A setting or argument is missing, unknown or out of range."""
 
 
+class LapsedError(SettingsError):
+    """The signal was in an earlier run, and is not in the latest."""
+
+
 class SourceError(WeakSignalError):
     """A source cannot be found or read."""
 

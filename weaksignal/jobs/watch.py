@@ -67,10 +67,15 @@ def watch(
 
 
 def list_watched(study: Study) -> list[Pattern]:
-    """The watched topics, as the latest run has them."""
+    """The watched topics, as the latest run has them. For a merged one, the signal it joined."""
     with open_store(study) as store:
-        run = results.current_run(store, study.name)
-        return run.watched if run else []
+        latest, definitions = (
+            results.Latest(store, study),
+            results.definitions_of(store, study.name),
+        )
+        if not latest.run:
+            return []
+        return [*latest.run.watched, *watches.joined(latest.run, definitions, latest.labels)]
 
 
 def unwatch(study: Study, topic: str) -> str:

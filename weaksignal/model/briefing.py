@@ -1,9 +1,11 @@
 """What the analyst has decided about the briefing, and all that goes into one."""
 
+from collections.abc import Iterable
+
 from weaksignal.model.documents import Reference
 from weaksignal.model.ideas import Mined
 from weaksignal.model.record import Record
-from weaksignal.model.records import Change, Run
+from weaksignal.model.records import Change, Run, RunSummary
 
 
 class Outline(Record):
@@ -13,6 +15,11 @@ class Outline(Record):
     summary: str = ""
     summary_of: str = ""  # when the run was made that the summary was written for
     signals: list[str] = []  # the ids for the first page, in order
+
+    def is_older_than(self, run: Run, runs: Iterable[RunSummary]) -> bool:
+        """Whether its summary was written for other documents or another hypothesis."""
+        then = (each for each in runs if (each.name, each.created) == (run.name, self.summary_of))
+        return any(each.scope != run.scope for each in then)
 
 
 class Introduction(Record):

@@ -6,12 +6,10 @@ from collections.abc import Mapping, Sequence
 from weaksignal.model.records import Pattern, Run
 from weaksignal.report.console import counted, say, table, text
 from weaksignal.report.terminal_trends import TENTATIVE, print_changes
+from weaksignal.report.wording import NO_THEME, why_none
 
 # What fits on one screen.
 _SHORTLIST_ROWS, _MAP_ROWS, _TERMS_SHOWN = 10, 8, 3
-# With fewer documents in the present, five of them are no longer a faint theme.
-_AMPLE_PERIOD = 250
-_NO_THEME = "No theme stands out beyond chance. More documents may show some."
 
 
 def print_run(run: Run) -> None:
@@ -50,7 +48,7 @@ def print_patterns(run: Run) -> None:
     places = [*map(str, range(1, len(run.shortlisted) + 1)), *[""] * len(others)]
     _print_columns(columns | {">Shortlist": places}, ">Shortlist", *columns)
     if not run.patterns:
-        say(_NO_THEME)
+        say(NO_THEME)
     say(f"k = {run.k}, of {run.sweep[0].k} to {run.sweep[-1].k} tried (method: {run.method})")
 
 
@@ -82,8 +80,8 @@ def _print_shortlist(run: Run, first: Sequence[Pattern]) -> None:
             ),
         )
         _print_columns(columns, "Id", "Signal", "Trend", "Why", "Part of", "Bears on")
-        if not first and compared.now_documents < _AMPLE_PERIOD:
-            say("A rise takes five documents, so a small theme needs a larger study to show.")
+        if not first and (cause := why_none(run)):
+            say(cause)
         if any(pattern.status == "tentative" for pattern in first):
             say(TENTATIVE, style="dim")
         if (later := len(run.shortlist) - len(first)) > 0:
@@ -94,7 +92,7 @@ def _print_shortlist(run: Run, first: Sequence[Pattern]) -> None:
         columns, "Id", "Signal", ">Share", "Trend", "Why", "Part of", "Bears on", "Terms"
     )
     if not run.patterns:
-        say(_NO_THEME)
+        say(NO_THEME)
 
 
 def _map_of(run: Run, first: Sequence[Pattern]) -> list[Pattern]:

@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from weaksignal.model.periods import ends_of
-from weaksignal.model.records import Keyword, Pattern, Point
+from weaksignal.model.records import Keyword, Pattern, Point, Run
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -26,6 +26,9 @@ _MONTHS = [
     "December",
 ]
 _PERIOD = re.compile(r"\b(\d{4})-(?:Q(\d)|W(\d\d)|(\d\d)(?:-(\d\d))?)\b")
+# With fewer documents in the present, five of them are no longer a faint theme.
+_AMPLE_PERIOD = 250
+NO_THEME = "No theme stands out beyond chance. More documents may show some."
 
 # By `Pattern.trend_word`: what a page calls it, and what that means.
 TRENDS = {
@@ -36,7 +39,10 @@ TRENDS = {
     "growing": ("Growing", "Its share has risen by more than chance would explain."),
     "tentative": ("Early sign", "Its share has risen, but that could still be chance."),
     "steady": ("Steady", "Its share has not clearly moved."),
-    "unclear": ("Unclear", "There are too few documents to tell whether its share is moving."),
+    "unclear": (
+        "Trend unclear",
+        "There are too few documents to tell whether its share is moving.",
+    ),
     "fading": ("Fading", "Its share has fallen by more than chance would explain."),
     "gone": ("Gone", "The latest documents hardly mention it any more."),
 }
@@ -109,6 +115,14 @@ def _english() -> "Locale":
 
 def present_share(signal: Pattern) -> float:
     return signal.share if signal.share_now is None else signal.share_now
+
+
+def why_none(run: Run) -> str:
+    """For an empty shortlist: what the study lacks, if that can be told."""
+    if run.looks_ahead and run.compared:
+        cause = "A rise takes five documents, so a small theme needs a larger study to show."
+        return cause if run.compared.now_documents < _AMPLE_PERIOD else ""
+    return "" if run.patterns else NO_THEME
 
 
 def of_period(point: Point) -> str:

@@ -11,7 +11,7 @@ from weaksignal.model.records import Run
 from weaksignal.settings import Study
 from weaksignal.study import results
 from weaksignal.study.basis import basis_of
-from weaksignal.study.outlining import is_summary_older, outline_of, still_there
+from weaksignal.study.outlining import outline_of, still_there
 from weaksignal.study.problems import with_ideas
 from weaksignal.study.tasks import inner_name, outer_name
 
@@ -32,7 +32,7 @@ def gather(store: Store, study: Study) -> Briefing:
         outline=outline.model_copy(update={"signals": chosen}),
         run=run,
         top=top,
-        is_summary_older=is_summary_older(store, run, outline),
+        is_summary_older=outline.is_older_than(run, store.runs()),
         introductions=_introductions(store, run, [*top, *run.shortlist]),
         coverage=_coverage(store, run),
         since=_since(store, run),

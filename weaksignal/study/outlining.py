@@ -46,12 +46,6 @@ def still_there(store: Store, run: Run, outline: Outline) -> dict[str, str]:
     return {signal: now for signal in outline.signals if (now := heir(signal, labels)) in present}
 
 
-def is_summary_older(store: Store, run: Run, outline: Outline) -> bool:
-    """Whether it was written for other documents or another hypothesis."""
-    then = (summary for summary in store.runs() if summary.created == outline.summary_of)
-    return any(summary.scope != run.scope for summary in then)
-
-
 def warnings(store: Store, run: Run) -> list[str]:
     outline, found = outline_of(store, run.name), []
     present = still_there(store, run, outline)
@@ -60,7 +54,7 @@ def warnings(store: Store, run: Run) -> list[str]:
             f"The briefing leaves out {', '.join(lost)}: dismissed or lapsed since you chose them. "
             "Choose the signals again."
         )
-    if is_summary_older(store, run, outline):
+    if outline.is_older_than(run, store.runs()):
         found.append(
             f"Your summary was written for the analysis of {outline.summary_of[:10]}, and the "
             "briefing says so. Write it again, or clear it."

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import chain
 from typing import TypeVar
 
-from weaksignal.errors import SettingsError, StoreError
+from weaksignal.errors import LapsedError, SettingsError, StoreError
 from weaksignal.indexer.stores import Store
 from weaksignal.indexer.stores.state import DEFINITIONS, LABELS, TRACES
 from weaksignal.model.ideas import Mined
@@ -128,7 +128,7 @@ class Latest:
             raise SettingsError(
                 f"{signal} is not watched now. `weaksignal watch {signal}` resumes it."
             )
-        raise SettingsError(
+        raise LapsedError(
             f'The latest run has no signal "{typed}". It has lapsed: the map does not have it, and '
             f"it is not on the shortlist. `weaksignal label {signal} --pin` brings it into the "
             "next run."

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from weaksignal.errors import SettingsError
 from weaksignal.indexer.stores import Store
 from weaksignal.model.labels import heir
-from weaksignal.model.records import Definition, Label, Run, RunDetails, Watch
+from weaksignal.model.records import Definition, Label, Pattern, Run, RunDetails, Watch
 from weaksignal.study.queries import split_query
 from weaksignal.study.selecting import Selector
 
@@ -94,6 +94,20 @@ def merged_with(signal: str, labels: Mapping[str, Label]) -> list[str]:
         for other, label in labels.items()
         if label.merged_into and heir(other, labels) == heir(signal, labels)
     ]
+
+
+def joined(
+    run: Run, definitions: Mapping[str, Definition], labels: Mapping[str, Label]
+) -> list[Pattern]:
+    """The found signals that a watched topic is merged into, each with that topic's watch."""
+    present = {pattern.id for pattern in run.patterns}
+    heirs = {
+        heir(signal, labels): definition.active_watch
+        for signal, definition in definitions.items()
+        if definition.active_watch and signal not in present
+    }
+    found = (pattern for pattern in run.patterns if pattern.id in heirs and not pattern.watched)
+    return [pattern.model_copy(update={"watched": heirs[pattern.id]}) for pattern in found]
 
 
 def without_signal(run: Run, details: RunDetails, signal: str) -> tuple[Run, RunDetails]:

@@ -13,7 +13,8 @@ from werkzeug import Response
 
 import weaksignal
 from weaksignal.errors import MissingStudyError
-from weaksignal.model.records import Run, RunSummary
+from weaksignal.model.labels import heir
+from weaksignal.model.records import Label, Run, RunSummary
 from weaksignal.settings import Study
 from weaksignal.workbench.tasks import Kind, Tasks, Work
 
@@ -93,6 +94,13 @@ def scanned_study() -> Study:
 
 def latest_run() -> Run:
     return weaksignal.latest_run(scanned_study())
+
+
+def watched_through(labels: Mapping[str, Label]) -> set[str]:
+    """The signals that a watched topic may be merged into. The run does not mark them."""
+    if not any(label.merged_into for label in labels.values()):
+        return set()
+    return {heir(topic.id, labels) for topic in weaksignal.list_watched(study())}
 
 
 def go_to(endpoint: str, notice: Notice | None = None, **values: Any) -> Response:

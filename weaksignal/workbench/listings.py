@@ -1,6 +1,6 @@
 """The lists of signals that an analyst goes down, and what a page shows beside one of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal
 
 from weaksignal.model.labels import heir
@@ -9,7 +9,7 @@ from weaksignal.model.records import Label, Pattern, Run
 Listing = Literal["shortlist", "kept", "watched", "all", "dismissed"]
 
 
-def listings(run: Run) -> dict[Listing, list[Pattern]]:
+def listings(run: Run, also_watched: Collection[str]) -> dict[Listing, list[Pattern]]:
     """Each has the shortlisted signals first, in their order."""
     ranked = [*run.shortlisted, *(p for p in run.patterns if p.id not in run.shortlist)]
     # A merge shows at once, though its analysis takes a while.
@@ -18,10 +18,19 @@ def listings(run: Run) -> dict[Listing, list[Pattern]]:
     return {
         "shortlist": [p for p in shown if p.id in run.shortlist],
         "kept": [p for p in shown if p.label and p.label.pinned],
-        "watched": [p for p in shown if p.watched],
+        "watched": [p for p in shown if p.watched or p.id in also_watched],
         "all": shown,
         "dismissed": [p for p in separate if p.is_dismissed],
     }
+
+
+def is_used_up(run: Run) -> bool:
+    """Whether the analyst has dismissed or merged something that belongs on a shortlist."""
+    return bool(run.shortlist) or any(
+        p.status in ("new", "growing", "tentative") if run.looks_ahead else p.signal_class == "weak"
+        for p in run.patterns
+        if p.is_dismissed
+    )
 
 
 def listing_of(signal: str, lists: Mapping[Listing, Sequence[Pattern]], asked: Listing) -> Listing:

@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from weaksignal.analysis.describe.places import places_in
 from weaksignal.model.briefing import Introduction
@@ -34,6 +35,8 @@ _AS_TITLE, _AS_FRAGMENT, _IN_ANOTHER_LANGUAGE = -1.0, -1.5, -2.0
 _EARLIER = -2.2
 # For each ten characters too few or too many.
 _ILL_FITTING = -0.35
+# For words that have lost the space between them, as text from a PDF does at the end of a line.
+_RUN_TOGETHER = -4.0
 
 _ASIDE = r"(?: ?\([^)]{1,40}\))?"
 # With another noun after the name, the sentence may be about something narrower.
@@ -90,6 +93,8 @@ _CUES = [
 # Latin, Greek and Cyrillic. A class of all letters but the East Asian ones is slow to compile.
 _LETTER = r"[0-9A-Za-z\u00c0-\u052f]"
 _WORD = re.compile(rf"[{EAST_ASIAN}]{{2}}|\w{{5,}}")
+# Shorter words, such as "into" and "another", are often two others by chance.
+_LONG_WORD = re.compile(r"\b[a-z]{9,}\b")
 _ENDS_AS_SENTENCE = re.compile(r"[.。!！][\"'”’)]?$")
 
 
@@ -114,7 +119,15 @@ def introduction(signal: Pattern, documents: Iterable[Document], run: Run) -> In
         return float(shared / (len(candidate.words) + 5))
 
     most = max(map(typical, candidates)) or 1
-    best = max(candidates, key=lambda c: c.score + _TYPICAL * typical(c) / most)
+    text = " ".join(candidate.sentence for candidate in candidates).lower()
+    spaced = {first + second for first, second in pairwise(re.findall(r"[\w-]+|\S", text))}
+
+    def worth(candidate: _Candidate) -> float:
+        unique = (word for word in _LONG_WORD.findall(candidate.sentence) if uses[word] == 1)
+        is_garbled = any(word in spaced or word.endswith("the") for word in unique)
+        return candidate.score + _TYPICAL * typical(candidate) / most + _RUN_TOGETHER * is_garbled
+
+    best = max(candidates, key=worth)
     number = best.document.sentences.index(best.sentence)
     (place,) = places_in(best.document, [number], is_divided=False)
     return Introduction(sentence=best.sentence, document=best.document.reference, place=place)

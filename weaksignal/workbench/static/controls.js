@@ -4,10 +4,13 @@
 //   [data-filters]               narrows the list with that id, and moves in it by the arrow keys
 //   [data-moves]                 moves its row up or down
 //   [data-goes-back]             goes to the page before
+//   [data-says], [data-unfolds]  show that message, and open the details with that id
+import { say } from "./pages.js";
+
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (!button) return;
-  const { opens, closes, moves, goesBack } = button.dataset;
+  const { opens, closes, moves, goesBack, says, unfolds } = button.dataset;
   if (opens) {
     const dialog = document.getElementById(opens);
     dialog.showModal();
@@ -17,6 +20,8 @@ document.addEventListener("click", ({ target }) => {
   }
   if (closes !== undefined) button.closest("dialog").close();
   if (goesBack !== undefined) history.back();
+  if (says) say(says);
+  if (unfolds) document.getElementById(unfolds)?.setAttribute("open", "");
   if (moves) {
     const row = button.closest("li");
     // The neighbour is what moves, so that the button keeps the focus.

@@ -2,17 +2,26 @@
 //   a[data-quick]        is followed in this way, and so are a link with a key and a form that posts
 //   form[data-swaps]     replaces only the element with that id
 //   form[data-confirms]  asks that first
+//   form[data-guarded]   is not left unsaved without a question
 //   [data-live]          is replaced when a job has changed it
 const byId = (id) => document.getElementById(id);
 const TOAST_SECONDS = 8;
 const GONE = "The workbench does not answer. Start it again, and open the address that it prints.";
+const UNSAVED = "What you have changed on this page is not saved. Leave it, and lose that?";
+// The server's answer to a form that it carries out only if it is sent again, confirmed.
+const ASKS_FIRST = 409;
 
 let turn = Promise.resolve();
 let waiting = 0;
 let shown = location.pathname + location.search;
 let fading;
+let asArrived = new Map();
 
 export const isBusy = () => waiting > 0;
+
+const filledIn = (form) => String(new URLSearchParams(new FormData(form)));
+const hasUnsaved = (sent) => [...asArrived].some(([form, fields]) => form !== sent && filledIn(form) !== fields);
+const mayLeave = (sent) => !hasUnsaved(sent) || confirm(UNSAVED);
 
 // One request at a time, so that labels are given in the order in which they were asked for.
 export function inTurn(step) {
@@ -34,8 +43,19 @@ export async function fetchPage(address, options) {
   const response = await fetch(address, options);
   const text = await response.text();
   const page = new DOMParser().parseFromString(text, "text/html");
-  if (!response.ok) throw new Error(page.getElementById("problem")?.textContent ?? text);
+  if (!response.ok) throw new Error(page.getElementById("problem")?.textContent ?? text, { cause: response.status });
   return { page, address: response.url };
+}
+
+async function send(address, body) {
+  try {
+    return await fetchPage(address, { method: "POST", body });
+  } catch (error) {
+    if (error.cause !== ASKS_FIRST) throw error;
+    if (!confirm(error.message)) throw new Error("Nothing was saved.");
+    body.set("confirmed", "yes");
+    return fetchPage(address, { method: "POST", body });
+  }
 }
 
 export function say(content, isFault = false) {
@@ -64,6 +84,7 @@ export function swap(page, id) {
 }
 
 function arrive() {
+  asArrived = new Map([...document.querySelectorAll("form[data-guarded]")].map((form) => [form, filledIn(form)]));
   const said = byId("said").content;
   if (said.textContent.trim()) say(said);
   else if (byId("toast").matches(".fault")) say("");
@@ -102,7 +123,7 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest("a[data-quick], a[data-key]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
-  inTurn(async () => show(await fetchPage(link.href)));
+  if (mayLeave()) inTurn(async () => show(await fetchPage(link.href)));
 });
 
 document.addEventListener("submit", (event) => {
@@ -111,11 +132,11 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   const { confirms, swaps } = form.dataset;
   // A second click on a button that is at work means nothing more.
-  if (form.ariaBusy || (confirms && !confirm(confirms))) return;
+  if (form.ariaBusy || (confirms && !confirm(confirms)) || !(swaps || mayLeave(form))) return;
   const body = new URLSearchParams(new FormData(form, event.submitter));
   form.ariaBusy = "true";
   inTurn(async () => {
-    const answer = await fetchPage(form.action, { method: "POST", body }).finally(() => (form.ariaBusy = null));
+    const answer = await send(form.action, body).finally(() => (form.ariaBusy = null));
     if (!swaps) return show(answer);
     swap(answer.page, swaps);
     say(answer.page.getElementById("said").content);
@@ -123,8 +144,11 @@ document.addEventListener("submit", (event) => {
 });
 
 addEventListener("popstate", () => {
-  if (shown !== location.pathname + location.search) inTurn(async () => show(await fetchPage(location.href), false));
+  if (shown === location.pathname + location.search) return;
+  if (mayLeave()) inTurn(async () => show(await fetchPage(location.href), false));
+  else history.pushState(null, "", shown);
 });
+addEventListener("beforeunload", (event) => hasUnsaved() && event.preventDefault());
 addEventListener("pageshow", ({ persisted }) => persisted && inTurn(refresh));
 
 arrive();

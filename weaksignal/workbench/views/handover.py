@@ -7,6 +7,8 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 import weaksignal
+from weaksignal.model.labels import heir
+from weaksignal.study.labelling import plain_note
 from weaksignal.workbench import context
 from weaksignal.workbench.forms import Form
 from weaksignal.workbench.listings import choices_for, listings
@@ -18,6 +20,7 @@ views = Blueprint("handover", __name__)
 class Heading(Form):
     title: str
     summary: str
+    still_holds: bool = False
 
 
 class Export(Form):
@@ -26,14 +29,27 @@ class Export(Form):
 
 @views.get("/briefing")
 def briefing() -> ResponseReturnValue:
-    lists, outline = listings(context.latest_run()), weaksignal.outline_report(context.study())
-    return render("handover.html", outline=outline, choices=choices_for(outline.signals, lists))
+    study = context.scanned_study()
+    outline, labels = weaksignal.outline_report(study), weaksignal.list_labels(study)
+    chosen = [heir(signal, labels) for signal in outline.signals]
+    run = context.latest_run()
+    return render(
+        "handover.html",
+        outline=outline,
+        chosen=chosen,
+        choices=choices_for(chosen, listings(run, context.watched_through(labels))),
+        is_summary_older=outline.is_older_than(run, weaksignal.list_runs(study)),
+        warnings=weaksignal.list_report_warnings(study),
+    )
 
 
 @views.post("/briefing")
 def write_briefing() -> ResponseReturnValue:
     form, signals = Heading.read(request.form), request.form.getlist("signals")
-    weaksignal.outline_report(context.study(), **form.model_dump(), signals=signals)
+    # The form always sends the summary, and giving one dates it to the latest run.
+    is_rewritten = plain_note(form.summary) != weaksignal.outline_report(context.study()).summary
+    summary = form.summary if is_rewritten or form.still_holds else None
+    weaksignal.outline_report(context.study(), title=form.title, summary=summary, signals=signals)
     if "download" not in request.form:
         return context.go_to(".briefing", context.Notice("Saved."))
     output = context.workbench().new_download("briefing.html")

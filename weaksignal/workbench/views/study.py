@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from flask import Blueprint, g, request
+from flask import Blueprint, abort, g, request
 from flask.typing import ResponseReturnValue
 
 import weaksignal
@@ -12,6 +12,7 @@ from weaksignal import limits
 from weaksignal.report.wording import counted, listed
 from weaksignal.settings import is_url
 from weaksignal.study.added_files import folder_of
+from weaksignal.study.hypothesis import lapsing_verdicts
 from weaksignal.workbench import context
 from weaksignal.workbench.context import Notice, go_to, workbench
 from weaksignal.workbench.forms import PAGE_SIZE, Form, Lines, Paging, lines_of
@@ -24,6 +25,7 @@ class Setup(Form):
     hypothesis: str
     addresses: Lines
     job: Literal["scan", "analyze"] = "scan"
+    confirmed: bool = False
 
 
 @views.get("/study")
@@ -45,6 +47,8 @@ def setup() -> ResponseReturnValue:
 @views.post("/study")
 def save() -> ResponseReturnValue:
     form = Setup.read(request.form)
+    if not form.confirmed and g.analysis in context.analyses():
+        _ask_if_verdicts_lapse(form.hypothesis)
     weaksignal.edit_study(
         workbench().file,
         hypothesis=form.hypothesis if workbench().is_in_file(g.analysis) else None,
@@ -95,3 +99,15 @@ def skipped() -> ResponseReturnValue:
     # Documents that an analysis left out for these reasons are stored, and can be read.
     stored = context.latest_run().funnel.left_out if g.analysis in context.analyses() else {}
     return render("skipped.html", skips=skips, rows=rows, paging=paging, stored=stored)
+
+
+def _ask_if_verdicts_lapse(hypothesis: str) -> None:
+    """The page puts the text of a 409 as a question, and sends the form again if told to."""
+    labels = weaksignal.list_labels(context.study())
+    if lapsing := lapsing_verdicts(context.latest_run(), labels, hypothesis):
+        abort(
+            409,
+            f"{counted(lapsing.total(), 'verdict')} will lapse, because the hypothesis no longer "
+            f"says {listed([f'“{statement}”' for statement in lapsing])} A verdict comes back only "
+            "with the same words. Save it anyway?",
+        )

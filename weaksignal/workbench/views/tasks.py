@@ -1,10 +1,12 @@
 """Follow the long jobs, stop them, and fetch what they wrote."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from flask import Blueprint, abort, send_file
 from flask.typing import ResponseReturnValue
 
+import weaksignal
 from weaksignal.errors import SettingsError
 from weaksignal.workbench.context import go_to, workbench
 from weaksignal.workbench.rendering import render
@@ -26,7 +28,7 @@ def activity() -> ResponseReturnValue:
 @views.get("/jobs/<int:number>")
 def task(number: int) -> ResponseReturnValue:
     found = _task(number)
-    return render("task.html", task=found, files=_files_of(found))
+    return render("task.html", task=found, files=_files_of(found), searched=_searched(found))
 
 
 @views.post("/jobs/<int:number>/stop")
@@ -52,3 +54,13 @@ def _task(number: int) -> Task:
 def _files_of(task: Task) -> dict[str, Path]:
     written = task.result if task.kind == "download" and task.result else []
     return {path.name: path for path in ([written] if isinstance(written, Path) else written)}
+
+
+def _searched(task: Task) -> int:
+    """How many documents a search finds for the words of a topic that has just been watched."""
+    watch = task.result.signal.watched if task.kind == "watch" and task.result else None
+    if watch and len(watch.queries) == 1:
+        with suppress(weaksignal.WeakSignalError):
+            study = workbench().study(name=task.analysis)
+            return weaksignal.search_page(study, watch.queries[0], limit=1).total
+    return 0
