@@ -163,7 +163,7 @@ def test_an_introduction_says_what_a_signal_is(rival, date):
     assert introduction(signal(1, name="C++ ("), documents, run_of([])) is None
 
 
-@pytest.mark.parametrize("garbled", ["movesthe warmth", "moves outsidewarmth"])
+@pytest.mark.parametrize("garbled", ["carriesthe warmth", "moves outsidewarmth"])
 def test_an_introduction_has_no_words_run_together(garbled):
     sentences = [
         f"A heat pump is a device that {garbled} into a building, even in a hard winter.",
