@@ -201,7 +201,7 @@ def test_persistence_adds_to_merit(sweep):
 def test_a_theme_is_not_listed_again_with_other_members_and_the_same_terms(sweep):
     truth = sorted(generate(0).large[0])
     impacts = np.zeros((2, len(sweep.sample)))
-    impacts[0, truth[:100:2] + truth[100::3]], impacts[1, truth] = 1, 1
+    impacts[0, truth[::2]], impacts[1, truth] = 1, 1
     twins = replace(propose(sweep, Analysis()).only(np.array([0, 0])), impacts=impacts)
     assert len(best_first(twins, ["strong", "known"], np.ones(2), Analysis())[0]) == 1
 

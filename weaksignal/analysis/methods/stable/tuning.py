@@ -130,10 +130,11 @@ LEAST_ECHO = 1e-5
 # Within a class, a theme that overlaps a better one by more than this is not listed. It is stricter
 # than SAME_DOCUMENTS, so that variants of one theme do not fill the first ten. Tuned.
 SAME_IN_CLASS = 0.15
-# Nor is a theme of any class, if its terms have this cosine with those of a listed one.
-SAME_TERMS = 0.72
+# Nor is a theme of any class, if its terms have this cosine with those of a listed one. At 0.72
+# half of the large themes were lost to their own parts.
+SAME_TERMS = 0.8
 # From so many times the size, the larger is another theme, of which the smaller is a part.
-SIMILAR_SIZE = 3
+SIMILAR_SIZE = 2.5
 # The size at which it is listed is the one that so many runs match most closely. They are few,
 # because a large theme is whole only in the first runs.
 CLOSEST_RUNS = 8
