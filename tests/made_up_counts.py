@@ -9,6 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from weaksignal.analysis.draws import hashes_of
+from weaksignal.analysis.prepare.passages import Passages
+
 DOCUMENTS, TERMS, WORDS = 800, 3000, 70
 LARGE = (0.3, 0.22, 0.16)
 APART = (0.05, 0.04, 0.04, 0.03)
@@ -25,6 +28,12 @@ class Collection:
     large: list[set[int]]
     apart: list[set[int]]
     tail: list[set[int]]
+
+
+def as_passages(counts):
+    """One for each row, as if each were a short document."""
+    rows = np.arange(counts.shape[0])
+    return Passages(counts, rows, hashes_of([rows, rows]), rows)
 
 
 def vocabulary(size, rng):

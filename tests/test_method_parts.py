@@ -9,7 +9,7 @@ from statistics import mean
 
 import numpy as np
 import pytest
-from made_up_counts import generate
+from made_up_counts import as_passages, generate
 from scipy.sparse import csr_array
 
 from weaksignal import Analysis
@@ -28,9 +28,7 @@ RUNS = 48
 
 def themes_in(counts, *statements):
     named = Statements.of(statements, range(counts.shape[1]))
-    return stable.find(
-        Passages.whole(csr_array(counts, dtype=np.float32)), named, Analysis()
-    ).themes
+    return stable.find(as_passages(csr_array(counts, dtype=np.float32)), named, Analysis()).themes
 
 
 def documents_of(themes, signal_class=None):
@@ -54,7 +52,7 @@ def runs():
 
 @pytest.fixture(scope="module")
 def sweep():
-    return sweep_k(Passages.whole(generate(0).counts), RUNS, Analysis())
+    return sweep_k(as_passages(generate(0).counts), RUNS, Analysis())
 
 
 def test_finds_the_small_themes_and_the_large_ones(runs):
@@ -210,7 +208,7 @@ def test_one_more_document_leaves_the_first_ten_nearly_as_they_were(runs):
     """Measured: 0.94."""
     agreements = []
     for collection, themes in runs:
-        counts, keys = collection.counts, Passages.whole(collection.counts).keys
+        counts, keys = collection.counts, as_passages(collection.counts).keys
         fewer = Passages(counts[1:], np.arange(len(keys) - 1), keys[1:], np.arange(len(keys) - 1))
         before = stable.find(fewer, Statements.of([], range(counts.shape[1])), Analysis()).themes
         earlier = [{row + 1 for row in rows} for rows in documents_of(before, "weak")[:10]]

@@ -16,6 +16,7 @@ from made_up import (
     vocabulary,
     write_lines,
 )
+from made_up_counts import as_passages
 from scipy.sparse import csr_array
 
 import weaksignal
@@ -23,7 +24,6 @@ from weaksignal import Analysis, Study
 from weaksignal.analysis.methods import stable
 from weaksignal.analysis.prepare import reprints
 from weaksignal.analysis.prepare.hypothesis import Statements
-from weaksignal.analysis.prepare.passages import Passages
 from weaksignal.analysis.prepare.relevance import relevant_sentences
 
 
@@ -239,7 +239,7 @@ def test_survives_degenerate_counts(name):
     counts = csr_array(DEGENERATE[name].astype(np.float32))
     rows, terms = np.arange(counts.shape[0]), [str(n) for n in range(counts.shape[1])]
     statements = Statements.of([terms[:3]], terms)
-    found = stable.find(Passages.whole(counts), statements, Analysis())
+    found = stable.find(as_passages(counts), statements, Analysis())
     assert all(np.isfinite(theme.score) for theme in found.themes)
     assert len(reprints.find_originals(counts)) == len(rows)
     relevant = relevant_sentences(counts, rows, np.zeros_like(rows), statements)

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from weaksignal.analysis.arrays import runs_from
-from weaksignal.analysis.draws import Hashes, hashes_of
+from weaksignal.analysis.draws import Hashes
 from weaksignal.analysis.prepare import tuning
 from weaksignal.model.corpus import Floats, Integers, Matrix
 
@@ -20,12 +20,6 @@ class Passages:
     documents: Integers  # by passage, rising. Every document has at least one
     keys: Hashes  # by passage: a hash of its text
     first_sentences: Integers  # by passage, rising, as the corpus numbers them
-
-    @classmethod
-    def whole(cls, counts: Matrix) -> Self:
-        """One for each row of counts whose text is not known."""
-        rows = np.arange(counts.shape[0])
-        return cls(counts, rows, hashes_of([rows, rows]), rows)
 
     def __len__(self) -> int:
         return len(self.documents)

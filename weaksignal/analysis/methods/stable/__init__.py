@@ -23,7 +23,7 @@ from weaksignal.analysis.prepare.passages import Passages
 from weaksignal.analysis.prepare.weighting import log_tf_idf, term_profiles
 from weaksignal.analysis.themes import Findings, Theme, classify, leading_terms
 from weaksignal.model.corpus import Floats
-from weaksignal.model.records import SweepPoint
+from weaksignal.model.records import SignalClass, SweepPoint
 from weaksignal.settings import Analysis
 
 
@@ -34,12 +34,15 @@ def find(passages: Passages, statements: Statements, settings: Analysis) -> Find
         candidates, strengths = _confident_candidates(passages.only(sampled), settings)
         nesting = Nesting.among(candidates.members, candidates.sweep.weights)
         real = np.flatnonzero(~nesting.are_slices() & ~nesting.are_catch_alls())
-        members = assign(candidates.only(real), passages, sampled)
+        remaining = candidates.only(real)
+        members = assign(remaining, passages, sampled)
     documents = len(passages.sizes)
     classes = [classify(len(each.documents), documents, settings, "faint") for each in members]
-    order, merits = best_first(candidates.only(real), classes, strengths[real], settings)
+    order, merits = best_first(remaining, classes, strengths[real], settings)
     rows = real[order]
-    described = _themes([members[row] for row in order], passages, statements, settings)
+    described = _themes(
+        [(members[row], classes[row]) for row in order], passages, statements, settings
+    )
     themes = [
         replace(theme, score=theme.score + merit, confidence=confidence, parent=parent)
         for theme, merit, confidence, parent in zip(
@@ -68,17 +71,20 @@ def _confident_candidates(sample: Passages, settings: Analysis) -> tuple[Candida
 
 
 def _themes(
-    listed: Sequence[Members], passages: Passages, statements: Statements, settings: Analysis
+    listed: Sequence[tuple[Members, SignalClass]],
+    passages: Passages,
+    statements: Statements,
+    settings: Analysis,
 ) -> list[Theme]:
     """Give each its terms, and relate it to the hypothesis. Its score is what it gains by that."""
-    strongest = membership([members.passages for members in listed], len(passages))
+    strongest = membership([members.passages for members, _ in listed], len(passages))
     profiles = term_profiles(strongest, log_tf_idf(passages.counts))
     leading = [leading_terms(profile) for profile in profiles]
     closeness, cut = statements.closeness(leading), _related_cut(statements, settings)
     return [
         Theme(
             key=place,
-            signal_class=classify(len(members.documents), len(passages.sizes), settings, "faint"),
+            signal_class=signal_class,
             score=related_bonus(relatedness, cut, by_meaning=bool(statements.meanings)),
             members=members.documents,
             impacts=members.impacts,
@@ -86,7 +92,7 @@ def _themes(
             weights=profiles[place, terms],
             relatedness=relatedness,
         )
-        for place, (members, terms, relatedness) in enumerate(
+        for place, ((members, signal_class), terms, relatedness) in enumerate(
             zip(listed, leading, closeness, strict=True)
         )
     ]
