@@ -72,7 +72,7 @@ def read_rtf(stream: IO[bytes], origin: str, settings: Input) -> Iterator[Readin
 
     # It would write a bar after each cell of a table.
     source = re.sub(r"\\cell\b", r"\\par", decode(stream.read()))
-    text = rtf_to_text(source, errors="replace")  # type: ignore[no-untyped-call]
+    text = rtf_to_text(source, errors="replace")
     return _read(_word_fields(text.splitlines(), None, origin), origin, settings)
 
 
