@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from made_up import write_lines
 
 import weaksignal
+from weaksignal.analysis.arrays import commonest
 from weaksignal.analysis.prepare.phrases import PhraseIndex
 from weaksignal.analysis.prepare.selection import Selection
 from weaksignal.indexer.stores import open_store
@@ -35,10 +36,10 @@ def index_of(texts):
             yield corpus, PhraseIndex(corpus, Selection(rows, corpus.counts, kept, {}, [], {}, []))
 
 
-def plain_phrases(words):
+def plain_phrases(words, lengths=(1, 2, 3)):
     return {
         " ".join(run).replace("of", "_of")
-        for length in (1, 2, 3)
+        for length in lengths
         for start in range(len(words) - length + 1)
         for run in [words[start : start + length]]
         if run[0] in TERMS and run[-1] in TERMS and set(run) <= {*TERMS, "of"}
@@ -62,6 +63,30 @@ def test_phrases_and_their_documents_are_those_of_a_plain_search(documents, fewe
             holders = {name for name, phrases in expected.items() if index.stems(phrase) in phrases}
             assert set(corpus.ids(np.flatnonzero(row))) == holders
             assert index.phrase(index.stems(phrase)) == phrase
+
+
+@settings(max_examples=25)
+@given(st.lists(SENTENCES, min_size=1, max_size=6), st.randoms())
+def test_any_choice_of_phrases_of_any_length_is_found(documents, random):
+    expected = {f"d{n}": plain_phrases(words, range(1, 10)) for n, words in enumerate(documents)}
+    wanted = [p for p in sorted(set().union(*expected.values())) if random.random() < 0.5]
+    random.shuffle(wanted)
+    texts = [f"The {' '.join(words)} {n}." for n, words in enumerate(documents)]
+    with index_of(texts) as (corpus, index):
+        members = index.mentions([index.phrase(stems) for stems in wanted]).members.toarray()
+        assert [set(corpus.ids(np.flatnonzero(row))) for row in members] == [
+            {name for name, phrases in expected.items() if stems in phrases} for stems in wanted
+        ]
+        text, first = index.text(np.arange(len(documents))), np.array([0])
+        assert text.frequent(1, holding=first) == [p for p in text.frequent(1) if 0 in p]
+
+
+@given(st.lists(st.integers(-1, 4), max_size=12), st.floats(1, 5))
+def test_the_commonest_value_is_that_of_a_plain_count(values, fewest):
+    counts = Counter(sorted(value for value in values if value >= 0))
+    best = [value for value, count in counts.most_common(1) if count >= fewest]
+    places = [place for place, value in enumerate(values) if value in best]
+    assert commonest(np.array(values, int), fewest).tolist() == places
 
 
 @pytest.mark.parametrize(

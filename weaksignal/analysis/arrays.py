@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from math import ceil
 from typing import cast
 
 import numpy as np
@@ -82,9 +83,22 @@ def f1(left: Matrix, right: Matrix) -> Floats:
 
 
 def best_in_runs(scores: Floats, sizes: Integers) -> Integers:
-    """The scores stand in runs of these sizes. For each run, the place of its greatest."""
-    order = np.lexsort((-scores, np.repeat(np.arange(len(sizes)), sizes)))
-    return np.asarray(order[np.cumsum(sizes) - sizes])
+    """The scores stand in runs of these sizes. For each run, the place of its first greatest."""
+    starts = np.cumsum(sizes) - sizes
+    greatest = np.flatnonzero(scores == np.repeat(np.maximum.reduceat(scores, starts), sizes))
+    return np.asarray(greatest[np.searchsorted(greatest, starts)])
+
+
+def commonest(values: Integers, fewest: float) -> Integers:
+    """The places of the commonest value that is not negative, if it has at least so many."""
+    ordered, gap = np.sort(values[values >= 0]), ceil(fewest) - 1
+    # A value that stands again so far on has enough. Mostly none does.
+    ahead = ordered[gap:]
+    enough = ahead[ahead == ordered[: len(ahead)]]
+    if not len(enough):
+        return np.zeros(0, np.intp)
+    kinds, counts = np.unique(enough, return_counts=True)
+    return np.flatnonzero(values == kinds[counts.argmax()])
 
 
 def runs_from(starts: Integers, sizes: Integers) -> Integers:

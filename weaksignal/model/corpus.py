@@ -31,6 +31,8 @@ NO_TERM = -1
 
 WORD_ID = np.dtype("<i4")
 OUTLINE = np.dtype([("fingerprint", "<u8"), ("paragraph", "<u4")])
+# Words are counted in blocks, since the temporaries are large.
+_BLOCK_WORDS = 1_000_000
 _UNWRITTEN_SPACE = re.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
 
 
@@ -86,8 +88,7 @@ class Words:
         terms = sorted({stem for stem in stems if stem}.union(more_terms))
         column = {term: number for number, term in enumerate(terms)}
         columns = np.array([column[stem] if stem else NO_TERM for stem in stems], np.int32)
-        # In blocks, since the temporaries are large.
-        blocks = (np.concatenate(block) for block in batched(streams, 1_000_000, len))
+        blocks = (np.concatenate(block) for block in batched(streams, _BLOCK_WORDS, len))
         counted = in_parallel(lambda ids: _count_terms(ids, columns, len(terms)), blocks)
         counts = _stacked(counted, sum(map(len, streams)), len(terms))
         return cls(streams, spellings, languages, columns, terms, counts)
@@ -95,6 +96,14 @@ class Words:
     @cached_property
     def column_of(self) -> dict[str, int]:
         return {term: column for column, term in enumerate(self.terms)} | dict(self.variants)
+
+    @cached_property
+    def uses(self) -> Integers:
+        """By word id."""
+        uses = np.zeros(len(self.columns), int)
+        for block in batched(self.streams, _BLOCK_WORDS, len):
+            uses += np.bincount(np.concatenate(block, dtype=np.intp), minlength=len(uses))
+        return uses
 
     def spelled(self, words: Iterable[int]) -> str:
         """A run of word ids as text."""

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from weaksignal.analysis.actors.traits import Is, Traits, has
 from weaksignal.analysis.arrays import runs_from
-from weaksignal.batches import batched
+from weaksignal.batches import batched, in_parallel
 from weaksignal.model.corpus import SENTENCE_END, Corpus, Integers, Mask
 
 # A sentence is in title case if it has at most so many terms in small letters for each capital.
@@ -61,8 +63,10 @@ class Runs:
 
 def find_runs(corpus: Corpus, rows: Integers, kept: Mask, traits: Traits, is_news: Mask) -> Runs:
     """In the `kept` sentences of these documents. Those of `is_news` are known to be reports."""
-    is_report, parts = is_news.copy(), []
-    for ids, sentences, document in _blocks(corpus, rows):
+    is_report = is_news.copy()  # each block marks its own documents
+
+    def in_block(block: tuple[Integers, Integers, Integers]) -> dict[str, NDArray[Any]]:
+        ids, sentences, document = block
         bits = traits.bits.take(ids)
         ends = np.flatnonzero(ids == SENTENCE_END)
         is_report[document[np.searchsorted(ends, np.flatnonzero(has(bits, Is.REPORTING)))]] = True
@@ -77,19 +81,19 @@ def find_runs(corpus: Corpus, rows: Integers, kept: Mask, traits: Traits, is_new
         is_unfinished = has(earlier, Is.CAPITALISED) & ~has(earlier, Is.LEGAL_FORM | Is.KIND)
         following = [bits.take(stops + step, mode="clip") for step in range(3)]
         is_bracketed = has(following[0] & following[2], Is.SIGN) & has(following[1], Is.CAPITALS)
-        parts.append(
-            {
-                "words": ids[runs_from(starts, stops - starts)],
-                "sizes": stops - starts,
-                "sentence": sentences[sentence],
-                "is_in_report": is_report[document[sentence]],
-                "is_in_title": is_title[sentence],
-                "before": before,
-                "after": following[0],
-                "follows_name": has(before, Is.SIGN | Is.AND) & is_unfinished,
-                "acronym": np.where(is_bracketed, ids.take(stops + 1, mode="clip"), 0),
-            }
-        )
+        return {
+            "words": ids[runs_from(starts, stops - starts)],
+            "sizes": stops - starts,
+            "sentence": sentences[sentence],
+            "is_in_report": is_report[document[sentence]],
+            "is_in_title": is_title[sentence],
+            "before": before,
+            "after": following[0],
+            "follows_name": has(before, Is.SIGN | Is.AND) & is_unfinished,
+            "acronym": np.where(is_bracketed, ids.take(stops + 1, mode="clip"), 0),
+        }
+
+    parts = list(in_parallel(in_block, _blocks(corpus, rows)))
     columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     wordings, wording = Wordings(columns.pop("words"), columns.pop("sizes")).distinct()
     return Runs(wordings=wordings, wording=wording, **columns)

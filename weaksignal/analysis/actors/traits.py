@@ -1,6 +1,8 @@
 """What each word of a corpus can be in a name, or beside one."""
 
+from collections.abc import Callable
 from enum import IntEnum
+from itertools import compress, repeat
 
 import numpy as np
 
@@ -10,8 +12,6 @@ from weaksignal.model.corpus import NO_TERM, PUNCTUATION, SENTENCE_END, Integers
 
 # A word is ordinary if this part of its uses, in any form, is in small letters.
 _ORDINARY_PART = 0.2
-# Enough text to tell that.
-_SAMPLE_DOCUMENTS = 10_000
 
 
 class Is(IntEnum):
@@ -71,21 +71,21 @@ class Traits:
         for bit, listed in _CUES.items():
             for word in listed:
                 by_word[word] = by_word.get(word, 0) | bit
-        bits = np.array([by_word.get(word, 0) for word in self.plain], np.int32)
-        is_small = np.array([word.islower() for word in words.spellings])
-        is_capitals = np.array([word.isupper() and len(word) > 1 for word in words.spellings])
+        bits = np.fromiter(map(by_word.get, self.plain, repeat(0)), np.int32, len(self.plain))
+        is_small = np.fromiter(map(str.islower, words.spellings), bool, len(bits))
+        is_capitals = _among(~is_small, words, lambda word: word.isupper() and len(word) > 1)
         is_term = words.columns != NO_TERM
         is_term[list(words.meanings)] = True
         is_calendar = np.isin(words.columns, list(calendar))
         # Scripts without capitals are neither.
-        is_capitalised = ~is_small & np.array([word != word.lower() for word in words.spellings])
+        is_capitalised = _among(~is_small, words, lambda word: word != word.lower())
         is_capitalised &= (is_term | is_capitals | has(bits, Is.LEGAL_FORM)) & ~is_calendar
         for bit, holds in {
             Is.CAPITALISED: is_capitalised & ~has(bits, Is.TITLE),
             Is.SMALL_TERM: is_small & is_term,
             Is.CAPITALS: is_capitals,
             Is.ORDINARY: _is_ordinary(words, is_small),
-            Is.INITIALS: is_capitals & np.array(["." in word for word in words.spellings]),
+            Is.INITIALS: _among(is_capitals, words, lambda word: "." in word),
         }.items():
             bits[holds] |= bit
         bits[is_small] &= ~(Is.LEGAL_FORM | Is.KIND | Is.SURE | Is.OPENING)
@@ -94,8 +94,14 @@ class Traits:
         self.bits = bits
 
 
+def _among(tested: Mask, words: Words, test: Callable[[str], bool]) -> Mask:
+    """Which of the `tested` words have a spelling that passes."""
+    passes = tested.copy()
+    passes[tested] = list(map(test, compress(words.spellings, tested.tolist())))
+    return passes
+
+
 def _is_ordinary(words: Words, is_small: Mask) -> Mask:
-    stream = np.concatenate(words.streams[:: 1 + len(words.streams) // _SAMPLE_DOCUMENTS])
-    uses, terms = np.bincount(stream, minlength=len(is_small)), words.columns + 1
+    uses, terms = words.uses, words.columns + 1
     is_ordinary = np.bincount(terms, uses * is_small) > _ORDINARY_PART * np.bincount(terms, uses)
     return np.asarray(is_ordinary[terms] & (words.columns != NO_TERM))

@@ -12,6 +12,7 @@ from weaksignal.analysis.describe.wording import wording_of
 from weaksignal.analysis.prepare.acronyms import Acronym
 from weaksignal.analysis.prepare.running_text import Phrase, RunningText
 from weaksignal.analysis.themes import Theme
+from weaksignal.batches import in_parallel
 from weaksignal.model.corpus import Floats
 
 # Enough of a theme's most typical documents to see how they write.
@@ -85,37 +86,38 @@ def _names_from(options: Sequence[_Option]) -> list[str]:
 def _options(analysed: Analysed, themes: Sequence[Theme]) -> list[list[_Option]]:
     if not themes:
         return []
-    index, acronyms = analysed.phrases, analysed.phrases.long_forms
-    texts = [index.text(theme.members[:_SAMPLE_DOCUMENTS]) for theme in themes]
-    offered = [_phrases(analysed, t, text, acronyms) for t, text in zip(themes, texts, strict=True)]
+    index = analysed.phrases
+    # Somebody abbreviates almost anything, so an acronym must be one of the theme's terms.
+    long_forms = [index.long_forms_of(theme.terms) for theme in themes]
+
+    def read(place: int) -> tuple[RunningText, list[Phrase]]:
+        text = index.text(themes[place].members[:_SAMPLE_DOCUMENTS])
+        return text, _phrases(analysed, themes[place], text, long_forms[place])
+
+    texts, offered = zip(*in_parallel(read, range(len(themes))), strict=True)
     row = {phrase: number for number, phrase in enumerate(sorted(set().union(*offered)))}
     holders = index.mentions(list(row)).members
-    options = []
-    for theme, text, phrases in zip(themes, texts, offered, strict=True):
-        members = membership([theme.members], len(analysed))
-        fits = f1(members, holders[[row[phrase] for phrase in phrases]])[0]
+    all_members = membership([theme.members for theme in themes], len(analysed))
+    all_fits, options = f1(all_members, holders), []
+    for number, (theme, text, phrases) in enumerate(zip(themes, texts, offered, strict=True)):
+        fits = all_fits[number, [row[phrase] for phrase in phrases]]
         lead = index.phrase(theme.phrases[0]) if theme.phrases else None
         for place, phrase in enumerate(phrases):
             # "Superconducting charge qubits" are "superconducting qubits" too.
             if phrase[:-1] == lead and lead in row and phrase[-1:] in row:
                 both = holders[[row[lead]]] * holders[[row[phrase[-1:]]]]
-                fits[place] = f1(members, both)[0, 0]
-        options.append(_worded(analysed, theme, text, phrases, fits, acronyms))
+                fits[place] = f1(all_members[[number]], both)[0, 0]
+        options.append(_worded(analysed, theme, text, phrases, fits, long_forms[number]))
     return options
 
 
 def _phrases(
     analysed: Analysed, theme: Theme, text: RunningText, acronyms: Mapping[Phrase, Acronym]
 ) -> list[Phrase]:
-    leading, sampled = (
-        set(theme.terms[:_LEADING_TERMS].tolist()),
-        min(len(theme.members), _SAMPLE_DOCUMENTS),
-    )
-    frequent = text.frequent(
-        max(round(_LEAST_SPREAD * sampled), min(limits.PATTERN_DOCUMENTS, sampled))
-    )
+    leading, sampled = theme.terms[:_LEADING_TERMS], min(len(theme.members), _SAMPLE_DOCUMENTS)
+    fewest = max(round(_LEAST_SPREAD * sampled), min(limits.PATTERN_DOCUMENTS, sampled))
     long_forms = [phrase for phrase, acronym in acronyms.items() if acronym.term in leading]
-    phrases = [*(phrase for phrase in frequent if not leading.isdisjoint(phrase)), *long_forms]
+    phrases = [*text.frequent(fewest, holding=leading), *long_forms]
     return list(filter(analysed.non_subjects.all.isdisjoint, dict.fromkeys(phrases)))
 
 
@@ -143,8 +145,7 @@ def _worded(
         wording = wording_of(phrases[place], text, analysed.corpus.words)
         if wording and analysed.non_subjects.all.isdisjoint(wording.phrase):
             acronym = acronyms.get(wording.phrase)
-            # Somebody abbreviates almost anything, so the theme's documents must use it.
-            short = acronym.spelling if acronym and acronym.term in theme.terms else None
+            short = acronym.spelling if acronym else None
             score = (
                 scores[place] * wording.nouniness * 2 * wording.coverage / (1 + wording.coverage)
             )

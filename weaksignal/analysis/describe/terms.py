@@ -1,10 +1,11 @@
 """List a theme's leading terms, each in the phrase in which its documents use it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from weaksignal import limits
+from weaksignal.analysis.arrays import commonest
 from weaksignal.analysis.describe.wording import usual_spelling
 from weaksignal.model.corpus import NO_TERM, SENTENCE_END, Corpus, Integers, Mask, Words
 
@@ -16,12 +17,12 @@ _SAMPLE_DOCUMENTS, _SAMPLE_WORDS, _SPELLED_USES = 150, 600, 300
 _DOCUMENT_SHARE = 0.45
 # ...and this part of its uses, by its length so far: few real terms have four words.
 _USE_SHARES = {1: 0.3, 2: 0.5, 3: 0.8}
+_JOINING = frozenset({"of", "-of", "and", "-and"})
 
 
-def joining_words(words: Words) -> list[int]:
-    """The stop words that may stand inside a phrase."""
-    joining = {"of", "-of", "and", "-and"}
-    return [word for word, spelling in enumerate(words.spellings) if spelling in joining]
+def joining_words(words: Words) -> Mask:
+    """By word id: whether it is a stop word that may stand inside a phrase."""
+    return np.fromiter(map(_JOINING.__contains__, words.spellings), bool, len(words.spellings))
 
 
 def _around(corpus: Corpus, sentence: int) -> Integers:
@@ -36,15 +37,14 @@ def _around(corpus: Corpus, sentence: int) -> Integers:
 class Sample:
     """The running text of a theme's most typical documents, around their best sentences."""
 
-    def __init__(self, corpus: Corpus, sentences: Integers, joining: Sequence[int]) -> None:
+    def __init__(self, corpus: Corpus, sentences: Integers, joining: Mask) -> None:
         margin = np.full(_LONGEST_PHRASE, SENTENCE_END, np.int32)
         streams = [_around(corpus, sentence) for sentence in sentences[:_SAMPLE_DOCUMENTS].tolist()]
-        padded = [margin, *(np.concatenate([stream, margin]) for stream in streams)]
         self._words = words = corpus.words
-        self._ids = np.concatenate(padded)
+        self._ids = np.concatenate([margin, *(part for each in streams for part in (each, margin))])
         self._columns = words.columns.take(self._ids)
         self._joining = joining
-        self._ends = np.cumsum([len(part) for part in padded])
+        self._ends = np.cumsum([len(margin) + size for size in (0, *map(len, streams))])
 
     def phrases(self, terms: Integers, count: int = PHRASES) -> list[str]:
         """Each term within its usual phrase, leaving out those that an earlier phrase holds."""
@@ -69,31 +69,30 @@ class Sample:
     def _grow(self, starts: Integers) -> tuple[Integers, int]:
         length = 1
         while length < _LONGEST_PHRASE:
-            before, after = starts[self._joins(starts - 1)], starts[self._joins(starts + length)]
-            longer, added = max(
-                (starts[self._commonest(starts - 1)] - 1, 1),
-                (starts[self._commonest(starts + length)], 1),
-                (before[self._commonest(before - 2)] - 2, 2),  # "chain of thought"
-                (after[self._commonest(after + length + 1)], 2),
-                key=lambda choice: self._documents(choice[0]),
-            )
             needed = max(_DOCUMENT_SHARE * self._documents(starts), limits.PATTERN_DOCUMENTS)
-            if self._documents(longer) < needed or len(longer) < _USE_SHARES[length] * len(starts):
+            longer, added = max(
+                self._extended(starts, length, needed),
+                key=lambda choice: self._documents(choice[0]),
+                default=(starts[:0], 0),
+            )
+            if len(longer) < _USE_SHARES[length] * len(starts) or self._documents(longer) < needed:
                 break
             starts, length = longer, length + added
         return starts, length
 
-    def _commonest(self, places: Integers) -> Integers:
-        """Which of these places hold the term that is commonest at them."""
-        columns = self._columns[places]
-        terms, counts = np.unique(columns[columns != NO_TERM], return_counts=True)
-        return np.flatnonzero(columns == terms[counts.argmax()]) if len(terms) else terms
-
-    def _joins(self, places: Integers) -> Mask:
-        return np.isin(self._ids[places], self._joining)
+    def _extended(
+        self, starts: Integers, length: int, fewest: float
+    ) -> Iterator[tuple[Integers, int]]:
+        """Where each longer phrase with so many uses starts, and how many words it adds."""
+        before, after = (starts[self._joining[self._ids[starts + step]]] for step in (-1, length))
+        # The last two are as in "chain of thought".
+        ways = (starts, -1, 1), (starts, length, 1), (before, -2, 2), (after, length + 1, 2)
+        for uses, step, added in ways:
+            if len(uses) >= fewest and len(found := commonest(self._columns[uses + step], fewest)):
+                yield uses[found] + min(step, 0), added
 
     def _documents(self, places: Integers) -> int:
-        return len(np.unique(np.searchsorted(self._ends, places, side="right")))
+        return len(set(self._ends.searchsorted(places, side="right").tolist()))
 
     def _spelling(self, starts: Integers, length: int) -> str:
         uses = self._ids[starts[:_SPELLED_USES, None] + np.arange(length)]

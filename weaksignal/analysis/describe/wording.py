@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from weaksignal.analysis.prepare.running_text import BREAK, Phrase, RunningText
+from weaksignal.analysis.arrays import commonest
+from weaksignal.analysis.prepare.running_text import Phrase, RunningText
 from weaksignal.model.corpus import NUMBER, Integers, Mask, Words
 
 # A spelling in small letters is the real one if it has this part of the uses. Headings and first
@@ -100,32 +101,30 @@ def _completed(
     """As "tolerant computation" is by "fault", and "mutually unbiased" by "bases"."""
     while len(starts) > 1 and length < _LONGEST_NAME:
         is_open = _ends(starts + length, text).mean() < _NOUN_ENDINGS / 2
-        right = _commonest(
-            np.where(text.can_end[starts + length], text.tokens[starts + length], BREAK)
+        usual, needed = (
+            max(2, part * len(starts)) for part in (_USUAL_NEIGHBOUR, _NEEDED_NEIGHBOUR)
         )
-        left = _commonest(np.where(text.can_start[starts - 1], text.tokens[starts - 1], BREAK))
-        if len(right) >= max(2, (_NEEDED_NEIGHBOUR if is_open else _USUAL_NEIGHBOUR) * len(starts)):
-            starts = starts[right]
-        elif len(left) >= max(2, _USUAL_NEIGHBOUR * len(starts)):
-            starts = starts[left] - 1
-        elif len(joined := _after_and(starts, text, words)) >= max(
-            2, _USUAL_NEIGHBOUR * len(starts)
+        if len(
+            found := _same_word(starts + length, text.can_end, text, needed if is_open else usual)
         ):
-            starts, length = joined, length + 1
+            starts = found - length
+        elif len(found := _same_word(starts - 1, text.can_start, text, usual)):
+            starts = found
+        elif len(found := _after_and(starts, text, words, usual)):
+            starts, length = found, length + 1
         else:
             break
         length += 1
     return starts, length
 
 
-def _after_and(starts: Integers, text: RunningText, words: Words) -> Integers:
+def _after_and(starts: Integers, text: RunningText, words: Words, fewest: float) -> Integers:
     """Where the commonest longer form starts that has "and", as "oils and fats" has."""
     follows_and = [words.spellings[word] == "and" for word in text.words[starts - 1].tolist()]
-    earlier = starts[follows_and] - 2
-    return earlier[_commonest(np.where(text.can_start[earlier], text.tokens[earlier], BREAK))]
+    return _same_word(starts[follows_and] - 2, text.can_start, text, fewest)
 
 
-def _commonest(tokens: Integers) -> Integers:
-    """The places of the commonest token."""
-    kinds, counts = np.unique(tokens[tokens != BREAK], return_counts=True)
-    return np.flatnonzero(tokens == kinds[counts.argmax()]) if len(kinds) else kinds
+def _same_word(places: Integers, may_stand: Mask, text: RunningText, fewest: float) -> Integers:
+    """Those of these places that hold their commonest token, if there are so many."""
+    places = places[may_stand[places]]
+    return places[commonest(text.tokens[places], fewest)] if len(places) >= fewest else places[:0]

@@ -1,19 +1,31 @@
 """The acronyms that documents define, as in "neural radiance fields (NeRF)"."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 import numpy as np
 
-from weaksignal.batches import batched
-from weaksignal.model.corpus import FIRST_WORD, NO_TERM, PUNCTUATION, SENTENCE_END, Words
+from weaksignal.batches import batched, in_parallel
+from weaksignal.model.corpus import (
+    FIRST_WORD,
+    NO_TERM,
+    PUNCTUATION,
+    SENTENCE_END,
+    WORD_ID,
+    Integers,
+    Mask,
+    Words,
+)
 
 Definition = tuple[int, tuple[int, ...]]  # the word ids of an acronym and of its long form
 
 # Two letters stand for too many things to count as a mention of one.
 _SHORTEST_UNAMBIGUOUS, _LONGEST_ACRONYM = 3, 8
+# A long form has at most so many more words than its acronym has letters.
+_MORE_WORDS = 2
+_WORDS_READ = _LONGEST_ACRONYM + _MORE_WORDS
 # The part of its uses in which an acronym must have its capitals.
 _CAPITALISED = 0.7
 _ENOUGH_DEFINITIONS = 12
@@ -41,35 +53,53 @@ class Acronym:
         return len(self.spelling) < _SHORTEST_UNAMBIGUOUS
 
 
-def find_acronyms(words: Words, documents: Sequence[int]) -> list[Acronym]:
-    definitions: dict[int, Counter[Definition]] = defaultdict(Counter)
-    uses = np.zeros(len(words.columns), int)
-    is_short = np.array([_is_short(spelling) for spelling in words.spellings])
-    is_short &= words.columns != NO_TERM
-    for block in batched((words.streams[row] for row in documents), _BLOCK_WORDS, len):
-        stream = np.concatenate([*block, [SENTENCE_END]])
-        uses += np.bincount(stream, minlength=len(uses))
-        # The tokeniser reads "(LLMs)" as a sign, "LLM", "s" and a sign.
-        is_closed = (stream[2:-1] == PUNCTUATION) | (stream[3:] == PUNCTUATION)
-        is_enclosed = (stream[:-3] == PUNCTUATION) & is_short[stream[1:-2]] & is_closed
-        for place in (np.flatnonzero(is_enclosed) + 1).tolist():
-            word = int(stream[place])
-            found = definitions[int(words.columns[word])]
-            if found.total() < _ENOUGH_DEFINITIONS:
-                before = stream[max(0, place - 3 - _LONGEST_ACRONYM) : place - 1].tolist()
-                if long_form := _long_form(words.spellings[word], before, words):
-                    found[word, long_form] += 1
-    capitals, all_uses = (np.bincount(words.columns + 1, n)[1:] for n in (uses * is_short, uses))
-    return [
-        Acronym(
-            term,
-            *agreed,
-            definitions=found.total(),
-            is_capitalised=capitals[term] >= _CAPITALISED * all_uses[term],
+class AcronymFinder:
+    """It finds where acronyms stand in brackets at once, and reads their long forms when asked."""
+
+    def __init__(self, words: Words, documents: Sequence[int]) -> None:
+        self._words = words
+        is_short = np.zeros(len(words.columns), bool)
+        used = np.flatnonzero((words.uses > 0) & (words.columns != NO_TERM)).tolist()
+        is_short[used] = [_is_short(words.spellings[word]) for word in used]
+        blocks = batched((words.streams[row] for row in documents), _BLOCK_WORDS, len)
+        parts = in_parallel(lambda block: _in_brackets(block, is_short), blocks)
+        found = np.vstack([_in_brackets([], is_short), *parts])
+        found = found[np.argsort(words.columns[found[:, -1]], kind="stable")]
+        terms, firsts = np.unique(words.columns[found[:, -1]], return_index=True)
+        self._places = dict(zip(terms.tolist(), np.split(found, firsts)[1:], strict=True))
+        capitals, uses = (
+            np.bincount(words.columns + 1, each)[1:] for each in (words.uses * is_short, words.uses)
         )
-        for term, found in sorted(definitions.items())
-        if found and (agreed := _agreed(words, found))
-    ]
+        self._is_capitalised = capitals >= _CAPITALISED * uses
+        self._read: dict[int, Acronym | None] = {}
+
+    def among(self, terms: Iterable[int] | None = None) -> list[Acronym]:
+        """Those of these terms, or of all, that are acronyms. They come in the order of terms."""
+        wanted = sorted(self._places if terms is None else self._places.keys() & terms)
+        self._read |= {term: self._acronym(term) for term in wanted if term not in self._read}
+        return [acronym for term in wanted if (acronym := self._read[term])]
+
+    def _acronym(self, term: int) -> Acronym | None:
+        words, found, count = self._words, Counter[Definition](), 0
+        for *before, _, word in map(np.ndarray.tolist, self._places[term]):
+            if long_form := _long_form(words.spellings[word], before, words):
+                found[word, long_form] += 1
+                if (count := count + 1) == _ENOUGH_DEFINITIONS:
+                    break
+        if not found or not (agreed := _agreed(words, found)):
+            return None
+        return Acronym(term, *agreed, count, bool(self._is_capitalised[term]))
+
+
+def _in_brackets(streams: Sequence[Integers], is_short: Mask) -> Integers:
+    """A row for each short word between signs: the words before it, the sign and the word."""
+    margin = np.full(_WORDS_READ + 1, SENTENCE_END, WORD_ID)
+    stream = np.concatenate([margin, *streams, margin])
+    places = np.flatnonzero(stream == PUNCTUATION) + 1
+    places = places[is_short[stream[places]]]
+    # The tokeniser reads "(LLMs)" as a sign, "LLM", "s" and a sign.
+    places = places[(stream[places + 1] == PUNCTUATION) | (stream[places + 2] == PUNCTUATION)]
+    return np.asarray(stream[places[:, None] + np.arange(-len(margin), 1)])
 
 
 def _is_short(spelling: str) -> bool:
@@ -83,13 +113,13 @@ def _long_form(acronym: str, before: list[int], words: Words) -> tuple[int, ...]
     """
     letters = [letter for letter in acronym.removesuffix("s").lower() if letter.isalpha()]
     spellings, best, best_fit = words.spellings, None, 0.0
-    for length in range(1, min(len(before), len(letters) + 2) + 1):
+    for length in range(1, min(len(before), len(letters) + _MORE_WORDS) + 1):
         if before[-length] < FIRST_WORD:
             break
-        is_start = spellings[before[-length]][0].lower() == letters[0]  # and not a hyphen
-        is_bound = length > 1 and spellings[before[1 - length]][0] == "-"
-        is_start &= is_bound or words.columns[before[-length]] != NO_TERM
-        if length == 1 or not is_start:
+        if length == 1 or spellings[before[-length]][0].lower() != letters[0]:  # or is a hyphen
+            continue
+        is_bound = spellings[before[1 - length]][0] == "-"
+        if not is_bound and words.columns[before[-length]] == NO_TERM:
             continue
         parts = [spellings[word].lstrip("-").lower() for word in before[-length:]]
         text = iter("".join(parts))
@@ -124,5 +154,10 @@ def _agreed(words: Words, found: Counter[Definition]) -> tuple[str, list[tuple[i
 
 
 def _is_respelt(left: str, right: str) -> bool:
-    alike = SequenceMatcher(None, left, right).ratio()
-    return alike >= _SAME_SPELLING and round((1 - alike) * len(left + right)) <= _RESPELT_LETTERS
+    def is_enough(alike: float) -> bool:
+        differing = round((1 - alike) * len(left + right))
+        return alike >= _SAME_SPELLING and differing <= _RESPELT_LETTERS
+
+    # The quick ratio is never the smaller one.
+    matcher = SequenceMatcher(None, left, right)
+    return is_enough(matcher.quick_ratio()) and is_enough(matcher.ratio())

@@ -5,22 +5,22 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import vstack
+from scipy.sparse import hstack
 
 from weaksignal.analysis.arrays import membership
-from weaksignal.analysis.draws import hashes_of
-from weaksignal.analysis.prepare.acronyms import Acronym, find_acronyms
+from weaksignal.analysis.prepare.acronyms import Acronym, AcronymFinder
+from weaksignal.analysis.prepare.phrase_tree import PhraseTree
 from weaksignal.analysis.prepare.running_text import BREAK, Phrase, RunningText, Tokens
 from weaksignal.analysis.prepare.selection import Selection
 from weaksignal.analysis.prepare.translated_phrases import TranslatedPhrases
 from weaksignal.analysis.prepare.weighting import binary, with_values
 from weaksignal.batches import batched, in_parallel
-from weaksignal.model.corpus import Corpus, Integers, Mask, Matrix
+from weaksignal.model.corpus import Corpus, Integers, Matrix
 
 # A document repeats a phrase that it has twice, and at least once in so many terms.
 _TERMS_A_MENTION = 300
 # Documents are worked on in blocks of so many words, to keep the temporaries small.
-_BLOCK_WORDS = 100_000
+_BLOCK_WORDS = 200_000
 
 
 @dataclass(frozen=True)
@@ -65,10 +65,7 @@ class PhraseIndex:
         return RunningText.of(self._corpus, self._tokens, selection.rows[rows], selection.sentences)
 
     def mentions(self, phrases: Sequence[Phrase]) -> Mentions:
-        tables = {
-            length: _Table(phrases, length, len(self._tokens.spellings))
-            for length in set(map(len, phrases))
-        }
+        tree = PhraseTree(phrases, len(self._tokens.spellings))
         words = self._corpus.words
         translated = TranslatedPhrases(words, phrases) if words.meanings else None
 
@@ -79,15 +76,13 @@ class PhraseIndex:
             if translated:
                 starts = starts[~translated.is_translated[text.words[starts]]]
                 found += translated.find(text)
-            found += [table.find(text, starts) for table in tables.values()]
+            found += tree.find(text, starts)
             places, columns = np.hstack(found)
 
             def matrix(places: Integers, columns: Integers) -> Matrix:
-                cells = (
-                    np.ones(len(places), np.float32),
-                    (text.rows[places], columns.astype(np.int32)),
-                )
-                return Matrix(cells, shape=(len(rows), len(phrases)))
+                # Each phrase's places come in order, so its row needs no sorting.
+                cells = columns.astype(np.int32), text.rows[places]
+                return Matrix((np.ones(len(places), np.float32), cells), (len(phrases), len(rows)))
 
             in_title = text.in_title[places]
             return matrix(places, columns), matrix(places[in_title], columns[in_title])
@@ -97,7 +92,7 @@ class PhraseIndex:
             range(len(documents)), _BLOCK_WORDS, lambda row: len(streams[documents[row]])
         )
         blocks = zip(*in_parallel(count, batches), strict=True)
-        times, titled = (vstack(each, format="csr").T.tocsr() for each in blocks)
+        times, titled = (hstack(each, format="csr") for each in blocks)
         needed = np.maximum(self._selection.counts.sum(axis=1) / _TERMS_A_MENTION, 2)
         repeated = with_values(times, np.float32(1) * (times.data >= needed[times.indices])).copy()
         repeated.eliminate_zeros()
@@ -105,39 +100,26 @@ class PhraseIndex:
 
     @cached_property
     def acronyms(self) -> list[Acronym]:
-        return find_acronyms(self._corpus.words, self._selection.rows.tolist())
+        return self._acronym_finder.among()
 
     @cached_property
     def long_forms(self) -> dict[Phrase, Acronym]:
+        return self._by_long_form(self.acronyms)
+
+    def long_forms_of(self, terms: Integers) -> dict[Phrase, Acronym]:
+        """Only of the acronyms among these terms, which is far quicker than of all."""
+        return self._by_long_form(self._acronym_finder.among(terms.tolist()))
+
+    def _by_long_form(self, acronyms: Iterable[Acronym]) -> dict[Phrase, Acronym]:
         """Of two acronyms for one phrase, the one that is defined more often."""
-        usual = sorted(self.acronyms, key=lambda acronym: acronym.definitions)
+        usual = sorted(acronyms, key=lambda acronym: acronym.definitions)
         return {self.of_words(form): acronym for acronym in usual for form in acronym.long_forms}
+
+    @cached_property
+    def _acronym_finder(self) -> AcronymFinder:
+        return AcronymFinder(self._corpus.words, self._selection.rows.tolist())
 
     @cached_property
     def _token_of(self) -> dict[str, int]:
         tokens = {spelling: token for token, spelling in enumerate(self._tokens.spellings)}
         return tokens | dict(self._corpus.words.variants)
-
-
-class _Table:
-    """The phrases of one length, by their hashes."""
-
-    def __init__(self, phrases: Sequence[Phrase], length: int, tokens: int) -> None:
-        self._length = length
-        columns = np.flatnonzero([len(phrase) == length for phrase in phrases])
-        by_place = np.array([phrases[column] for column in columns.tolist()]).T
-        order = np.argsort(hashes := hashes_of(by_place))
-        self._hashes, self._columns = hashes[order], columns[order]
-        # By place in the phrase and by token. Most words are ruled out by these alone.
-        self._occurs: Mask = np.zeros((length, tokens + 1), bool)
-        np.put_along_axis(self._occurs, by_place, True, axis=1)
-        self._occurs[:, BREAK] = False
-
-    def find(self, text: RunningText, starts: Integers) -> Integers:
-        """Two rows: the places at which one of the phrases starts, and which one."""
-        for step, occurs in enumerate(self._occurs):
-            starts = starts[occurs[text.tokens[starts + step]]]
-        starts, hashes = text.runs(starts, self._length)
-        nearest = np.searchsorted(self._hashes[:-1], hashes)
-        is_found = self._hashes[nearest] == hashes
-        return np.stack([starts[is_found], self._columns[nearest[is_found]]])

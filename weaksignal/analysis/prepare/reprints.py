@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
 from weaksignal.analysis.prepare import tuning
-from weaksignal.analysis.prepare.weighting import binary, document_frequencies, with_values
+from weaksignal.analysis.prepare.weighting import binary, document_frequencies
 from weaksignal.batches import batched, in_parallel
 from weaksignal.model.corpus import Floats, Integers, Mask, Matrix, Sentences
 
@@ -22,8 +21,13 @@ def find_originals(counts: Matrix, known: Sequence[tuple[int, int]] = ()) -> Int
     total = counts.shape[0]
     rarity = np.log((total + 1) / np.maximum(document_frequencies(counts), 1)).astype(np.float32)
     left, right = candidate_pairs(counts, rarity)
-    same = _overlap_enough(with_values(counts, rarity.take(counts.indices)), left, right)
+    same = _overlap_enough(counts, rarity, left, right)
     pairs = np.vstack([np.stack([left[same], right[same]], 1), np.array(known, int).reshape(-1, 2)])
+    if not len(pairs):
+        return np.arange(total)
+    # It brings all of SciPy's linear algebra along, which takes longer than a small search.
+    from scipy.sparse.csgraph import connected_components
+
     links = Matrix((np.ones(len(pairs)), (pairs[:, 0], pairs[:, 1])), shape=(total, total))
     _, group = connected_components(links, directed=False)
     longest_first = np.argsort(-np.diff(counts.indptr), kind="stable")
@@ -31,14 +35,19 @@ def find_originals(counts: Matrix, known: Sequence[tuple[int, int]] = ()) -> Int
     return np.asarray(longest_first[firsts][group])
 
 
-def _overlap_enough(weighted: Matrix, left: Integers, right: Integers) -> Mask:
+def _overlap_enough(counts: Matrix, rarity: Floats, left: Integers, right: Integers) -> Mask:
     """Whether the weighted Jaccard coefficient of each pair of rows makes them one document."""
-    sizes, step = weighted.sum(axis=1), tuning.BLOCK_PAIRS
+
+    def of_block(at: slice) -> Mask:
+        ours, theirs = binary(counts[left[at]]), binary(counts[right[at]])
+        shared = ours.multiply(theirs) @ rarity
+        return np.asarray(
+            shared >= tuning.SAME_DOCUMENT * (ours @ rarity + theirs @ rarity - shared)
+        )
+
+    step = tuning.BLOCK_PAIRS
     blocks = (slice(start, start + step) for start in range(0, len(left) + 1, step))
-    shared = np.concatenate(
-        [weighted[left[at]].multiply(binary(weighted[right[at]])).sum(axis=1) for at in blocks]
-    )
-    return np.asarray(shared >= tuning.SAME_DOCUMENT * (sizes[left] + sizes[right] - shared))
+    return np.concatenate(list(in_parallel(of_block, blocks)))
 
 
 def candidate_pairs(counts: Matrix, rarity: Floats) -> tuple[Integers, Integers]:
@@ -64,7 +73,8 @@ def candidate_pairs(counts: Matrix, rarity: Floats) -> tuple[Integers, Integers]
         later = np.flatnonzero(np.diff(band[order]) == 0) + 1
         heads = np.searchsorted(band[order], band[order][later])
         pairs += [rows[order[np.stack([other, later])]] for other in (heads, later - 1)]
-    left, right = np.unique(np.concatenate(pairs, axis=1), axis=1)
+    left, right = np.concatenate(pairs, axis=1)
+    left, right = np.divmod(np.unique(left * counts.shape[0] + right), counts.shape[0])
     return left, right
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import Self
 
 import numpy as np
@@ -77,13 +78,14 @@ class RunningText:
         # Where a document has no title, its first sentence stands in: a headline is all title.
         in_title = np.repeat(sentences == np.repeat(firsts, sizes), lengths)
         # A stop word counts only where a hyphen binds it, as in "few-shot" or "text-to-image".
-        is_term, follows_hyphen = table.is_term[words], table.follows_hyphen[words]
-        leads_hyphen, tokens = np.roll(follows_hyphen, -1), table.of_word[words]
-        is_usable = is_term | follows_hyphen | leads_hyphen | table.is_joining[words]
+        is_term, follows_hyphen = table.is_term.take(words), table.follows_hyphen.take(words)
+        leads_hyphen, tokens = np.roll(follows_hyphen, -1), table.of_word.take(words)
+        is_usable = is_term | follows_hyphen | leads_hyphen | table.is_joining.take(words)
         is_usable &= np.repeat(kept[sentences], lengths) & (tokens != BREAK)
         can_start = is_usable & (is_term | (leads_hyphen & ~follows_hyphen))
         can_end = is_usable & (is_term | (follows_hyphen & ~leads_hyphen))
-        return cls(words, np.where(is_usable, tokens, BREAK), rows, can_start, can_end, in_title)
+        tokens = (tokens - BREAK) * is_usable + BREAK  # far quicker than `np.where`
+        return cls(words, tokens, rows, can_start, can_end, in_title)
 
     def runs(self, starts: Integers, length: int) -> tuple[Integers, Hashes]:
         """Those of these places at which a phrase of this length starts, and its hash."""
@@ -92,11 +94,17 @@ class RunningText:
         starts = starts[self.can_end[starts + length - 1]]
         return starts, hashes_of(self.tokens[starts + step] for step in range(length))
 
-    def frequent(self, fewest: int) -> list[Phrase]:
-        """The phrases that stand in at least so many of the documents."""
-        uses = np.bincount(self.tokens + 1)
-        is_common = (uses >= fewest)[self.tokens + 1]
-        starts = np.flatnonzero(self.can_start & is_common)
+    def frequent(self, fewest: int, holding: Integers | None = None) -> list[Phrase]:
+        """The phrases of at least so many documents, or only those `holding` one of some terms."""
+        is_common = (np.bincount(self.tokens + 1) >= fewest)[self.tokens + 1]
+        is_common &= self.tokens != BREAK
+        may_start = self.can_start & is_common
+        if holding is not None:
+            is_held = np.isin(self.tokens, holding)
+            may_start &= np.any(
+                [np.roll(is_held, -step) for step in range(_LONGEST_PHRASE)], axis=0
+            )
+        starts = np.flatnonzero(may_start)
         phrases: list[Phrase] = []
         for length in range(1, _LONGEST_PHRASE + 1):
             found, hashes = self.runs(starts, length)
@@ -109,7 +117,9 @@ class RunningText:
             documents = np.bincount(np.cumsum(is_first) - 1, is_new_document)
             examples = found[is_first][documents >= fewest]
             phrases += map(tuple, self.tokens[examples[:, None] + np.arange(length)].tolist())
-            starts = starts[(self.tokens[starts + length] != BREAK) & is_common[starts + length]]
+            starts = starts[is_common[starts + length]]
+        if holding is not None:
+            phrases = list(filterfalse(set(holding.tolist()).isdisjoint, phrases))
         return sorted(phrases)
 
     def places(self, phrase: Phrase) -> Integers:

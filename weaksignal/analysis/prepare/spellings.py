@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from weaksignal.analysis.prepare.vocabulary import word_uses
 from weaksignal.model.corpus import NO_TERM, Corpus, Matrix, Words
 
 # Each leads from a British spelling to the American one. It counts only if the documents use both,
@@ -32,11 +31,16 @@ def with_one_spelling(corpus: Corpus) -> Corpus:
         return corpus
     new_column = np.append(np.arange(len(words.terms)), NO_TERM).astype(words.columns.dtype)
     new_column[list(joined)] = [joined.get(column, column) for column in joined.values()]
+    is_joined = np.isin(np.arange(len(words.terms)), list(joined))
 
     def convert(counts: Matrix) -> Matrix:
-        cells = counts.data.copy(), new_column[counts.indices], counts.indptr.copy()
-        converted = Matrix(cells, shape=counts.shape)
-        converted.sum_duplicates()
+        # Few cells move, and adding the change is quicker than sorting every row again.
+        cells = np.flatnonzero(is_joined[counts.indices])
+        rows = np.searchsorted(counts.indptr, cells.astype(counts.indptr.dtype), side="right") - 1
+        old, moved = counts.indices[cells], counts.data[cells]
+        places = np.tile(rows.astype(old.dtype), 2), np.append(old, new_column[old])
+        converted: Matrix = counts + Matrix((np.append(-moved, moved), places), shape=counts.shape)
+        converted.sort_indices()
         return converted
 
     new_words = replace(
@@ -60,7 +64,7 @@ def with_one_spelling(corpus: Corpus) -> Corpus:
 
 def _variants(words: Words) -> dict[int, int]:
     """By the column of a British spelling, that of the American one."""
-    used = np.flatnonzero((word_uses(words) > 0) & (words.columns != NO_TERM))
+    used = np.flatnonzero((words.uses > 0) & (words.columns != NO_TERM))
     column_of = {
         words.spellings[word].lstrip("-").lower(): column
         for word, column in zip(used.tolist(), words.columns[used].tolist(), strict=True)

@@ -11,8 +11,7 @@ import numpy as np
 from weaksignal.analysis.arrays import membership
 from weaksignal.analysis.prepare import tuning
 from weaksignal.analysis.prepare.weighting import binary, document_frequencies, with_values
-from weaksignal.batches import batched
-from weaksignal.model.corpus import NO_TERM, Corpus, Integers, Mask, Matrix, Words
+from weaksignal.model.corpus import NO_TERM, Corpus, Mask, Matrix
 
 # By language and term: the terms that it becomes.
 Mappings = Mapping[str, Mapping[str, Sequence[str]]]
@@ -35,18 +34,10 @@ def languages_of(corpus: Corpus) -> np.ndarray[tuple[int], np.dtype[np.str_]]:
     return np.array([entry.reference.read_as for entry in corpus.entries], str)
 
 
-def word_uses(words: Words) -> Integers:
-    """By word id."""
-    uses = np.zeros(len(words.columns), int)
-    for streams in batched(words.streams, tuning.BLOCK_DOCUMENTS):
-        uses += np.bincount(np.concatenate(streams), minlength=len(uses))
-    return uses
-
-
 def terms_by_language(corpus: Corpus) -> dict[str, list[Term]]:
     """The most frequent first, in an order that does not depend on how they were indexed."""
     words, languages = corpus.words, languages_of(corpus)
-    uses = word_uses(words)
+    uses = words.uses
     spellings: dict[tuple[str, int], Counter[str]] = defaultdict(Counter)
     used = np.flatnonzero((uses > 0) & (words.columns != NO_TERM))
     for word, column, count in zip(

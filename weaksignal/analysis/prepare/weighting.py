@@ -1,5 +1,8 @@
 """From term counts to weights."""
 
+from functools import reduce
+from operator import add
+
 import numpy as np
 
 from weaksignal.analysis.arrays import unit
@@ -7,9 +10,13 @@ from weaksignal.analysis.prepare import tuning
 from weaksignal.errors import AnalysisError
 from weaksignal.model.corpus import Floats, Integers, Matrix
 
+_BLOCK_CELLS = 500_000
+
 
 def document_frequencies(counts: Matrix) -> Integers:
-    return np.bincount(counts.indices, minlength=counts.shape[1])
+    # In blocks, since `bincount` first copies its input into wider numbers.
+    blocks = np.split(counts.indices, range(_BLOCK_CELLS, counts.nnz, _BLOCK_CELLS))
+    return reduce(add, (np.bincount(block, minlength=counts.shape[1]) for block in blocks))
 
 
 def with_values(matrix: Matrix, values: Floats) -> Matrix:
