@@ -134,7 +134,7 @@ def test_each_hypothesis_has_its_own_latest_run(study, source):
     assert weaksignal.latest_run(changed(study, name="other")) == other
     with open_store(study) as store:
         assert store.run(first.id) == first
-        assert store.details(first.id).assignments
+        assert list(store.details(first.id).assignments())
 
 
 def test_added_stop_words_need_no_new_index(study, source):
@@ -205,7 +205,14 @@ def test_a_study_is_copied_whole_either_way(study, source, notes, tmp_path):
     def contents(place):
         with open_store(place) as store:
             documents = list(store.documents(sorted(about.id for about in store.references())))
-            runs = [(store.run(run.id), store.details(run.id)) for run in store.runs()]
+            runs = [
+                (
+                    store.run(run.id),
+                    [*store.details(run.id).assignments()],
+                    [*store.details(run.id).left_out()],
+                )
+                for run in store.runs()
+            ]
             return documents, runs, store.latest_run("other"), weaksignal.list_skipped(place)
 
     assert contents(study) == contents(copy) == contents(back)

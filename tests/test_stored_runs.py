@@ -14,8 +14,8 @@ from stores import on_both_stores
 import weaksignal
 from weaksignal import Reference, Skip
 from weaksignal.indexer.stores import open_store
-from weaksignal.indexer.stores.details import StoredDetails, pages_of
-from weaksignal.model.records import Assignment, RunDetails
+from weaksignal.indexer.stores.details import Pages, RunDetails
+from weaksignal.model.records import Assignment
 from weaksignal.model.tables import COLUMNS
 from weaksignal.settings import is_url
 
@@ -103,7 +103,7 @@ def test_older_runs_keep_their_figures_but_not_their_lists(any_store, source, tm
         assert [run.is_abridged for run in weaksignal.list_runs(study)] == [True] + [False] * 3
         with open_store(study) as store:
             kept = store.run(first.id)
-            assert store.details(first.id) == RunDetails(assignments=[], left_out=[])
+            assert store.details(first.id) == RunDetails()
             assert store.run(other.id) == other
         figures = {"id", "name", "signal_class", "share", "share_now", "status", "terms"}
         assert [p.model_dump(include=figures) for p in kept.patterns] == [
@@ -117,16 +117,19 @@ def test_reindex_gives_back_the_space_of_runs_that_had_piled_up(study, source):
     run = weaksignal.scan(study, source).run
     size = Path(study.store).stat().st_size
     with open_store(study) as store:
-        details = store.details(run.id)
-        for number in range(20):
-            store.save_run(run.model_copy(update={"id": f"copy {number}"}), details, {})
+        rows = list(store.details(run.id).assignments())
+        for number in range(19, -1, -1):
+            other = [row.model_copy(update={"impact": row.impact + number}) for row in rows]
+            store.save_run(
+                run.model_copy(update={"id": f"copy {number}"}), RunDetails.of(other, []), {}
+            )
     assert Path(study.store).stat().st_size > 2 * size
     weaksignal.reindex(study)
     assert Path(study.store).stat().st_size < 1.3 * size
     with closing(sqlite3.connect(study.store)) as database:
         sql = "INSERT INTO assignments_fts (assignments_fts, rank) VALUES ('integrity-check', 1)"
         database.execute(sql)
-    assert weaksignal.list_assignments(study) == details.assignments
+    assert weaksignal.list_assignments(study) == rows
 
 
 @given(
@@ -148,14 +151,15 @@ def test_a_page_of_assignments_is_a_slice_and_loads_little_more(sizes, chosen, o
         for number, size in enumerate(sizes, 1)
         for row in range(size)
     ]
-    details = RunDetails(assignments=rows, left_out=[Skip(str(n), "why") for n in range(offset)])
-    pages, asked = dict(pages_of(details)), []
-    stored = StoredDetails(lambda names: asked.extend(names) or pages)
+    skips = [Skip(str(n), "why") for n in range(offset)]
+    details = RunDetails.of(rows, skips)
+    pages, asked = dict(details.pages.texts(details.contents.names)), []
+    stored = RunDetails(details.contents, Pages(lambda names: asked.extend(names) or pages))
     signal = f"s{chosen}" if chosen else None
     expected = [row for row in rows if signal in (None, row.signal)][offset:][:limit]
-    assert stored.assignments(signal, offset, limit) == expected
-    assert len(asked) <= 3 + len(expected) // 200
-    assert stored.whole() == details
+    assert list(stored.assignments(signal, offset, limit)) == expected
+    assert len(asked) <= 2 + len({row.signal for row in expected}) + len(expected) // 200
+    assert (list(stored.assignments()), list(stored.left_out())) == (rows, skips)
 
 
 @on_both_stores

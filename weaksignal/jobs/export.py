@@ -10,6 +10,7 @@ from weaksignal.settings import Study
 from weaksignal.study import results
 from weaksignal.study.outputs import write_tables
 from weaksignal.study.publishing import all_tables
+from weaksignal.study.restarting import restarted_if_outdated
 
 _EXPORTS = {
     "signals": "patterns",
@@ -20,6 +21,7 @@ _EXPORTS = {
 }
 
 
+@restarted_if_outdated
 def export(
     study: Study, output: str | Path, tables: Sequence[str] = (), *, force: bool = False
 ) -> list[Path]:

@@ -8,6 +8,7 @@ from weaksignal.model.documents import Skip
 from weaksignal.model.indexing import SourceCount, Visit
 from weaksignal.model.records import Label, Run, RunSummary
 from weaksignal.settings import Study
+from weaksignal.study.restarting import restarted_if_outdated
 from weaksignal.study.results import labels_of, require_run
 
 
@@ -35,12 +36,13 @@ def list_sources(study: Study) -> list[SourceCount]:
     return [SourceCount(source=source, documents=count) for source, count in ranked]
 
 
+@restarted_if_outdated
 def list_skipped(study: Study) -> list[Skip]:
     """What was not indexed, and then what the latest run left out."""
     with open_store(study) as store:
         skipped = [Skip(**skip) for skip in store.read_state(SKIPPED).values()]
         run = store.latest_run(study.name)
-        return skipped + (store.left_out(run.id) if run else [])
+        return skipped + ([*store.details(run.id).left_out()] if run else [])
 
 
 def list_urls(study: Study) -> list[Visit]:

@@ -6,6 +6,7 @@ from weaksignal.model.records import Assignment, Pattern
 from weaksignal.settings import Study
 from weaksignal.study.problems import linked, stored_problems, with_ideas
 from weaksignal.study.removing import REMOVED_NOTE
+from weaksignal.study.restarting import restarted_if_outdated
 from weaksignal.study.results import Latest, stored_trace
 
 
@@ -31,6 +32,7 @@ def list_warnings(study: Study) -> list[str]:
         return [note for note in (run.notes if run else []) if note == REMOVED_NOTE]
 
 
+@restarted_if_outdated
 def list_assignments(
     study: Study, signal: str | None = None, *, offset: int = 0, limit: int | None = None
 ) -> list[Assignment]:
@@ -43,4 +45,5 @@ def list_assignments(
     with open_store(study) as store:
         latest = Latest(store, study)
         run = latest.require_run()
-        return store.assignments(run.id, signal and latest.signal(signal).id, offset, limit)
+        wanted = signal and latest.signal(signal).id
+        return [*store.details(run.id).assignments(wanted, offset, limit)]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import blake2b
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
@@ -58,6 +59,26 @@ class Entry:
     def order(self) -> tuple[bytes, str]:
         """Sorting by content makes results independent of file order, names and ids."""
         return self.outline, self.reference.id
+
+
+@dataclass(frozen=True)
+class Streams:
+    """Some documents' words, with no counts."""
+
+    ids: Sequence[str]
+    digests: Sequence[str]
+    streams: Sequence[Integers]  # word ids, one array for each document
+    stems: Sequence[str | None]  # by word id
+
+
+def renumbered(streams: Sequence[bytes]) -> tuple[list[Integers], Integers]:
+    """The streams with only their own words numbered, and the former id of each such word."""
+    words = np.frombuffer(b"".join(streams), WORD_ID)
+    is_used = np.zeros(words.max(initial=FIRST_WORD) + 1, bool)
+    is_used[words], is_used[:FIRST_WORD] = True, True
+    words = (np.cumsum(is_used, dtype=WORD_ID) - 1).take(words)
+    ends = np.cumsum([0, *map(len, streams)]) // WORD_ID.itemsize
+    return [words[a:b] for a, b in pairwise(ends.tolist())], np.flatnonzero(is_used)[FIRST_WORD:]
 
 
 @dataclass(frozen=True)

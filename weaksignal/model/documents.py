@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import PurePath
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from weaksignal.settings import DatedBy, is_url
 
@@ -52,6 +52,21 @@ class Reference:
     def link(self) -> str | None:
         """The URL, if it is safe to offer as a link."""
         return self.url if self.url and is_url(self.url) else None
+
+
+class Listed(NamedTuple):
+    """As much of a stored document as it takes to count it. A million of them fit in memory."""
+
+    id: str
+    digest: str
+    sentences: int
+    about: Reference  # from `counted_as`, and so shared with others
+
+
+def counted_as(about: Reference) -> Reference:
+    """Without what tells one document from another. A site's first authors show if it is a host."""
+    authors = about.authors[:1] if about.source == about.site else ()
+    return replace(about, id="", title=None, url=None, query=None, authors=authors)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, model_validator
 
 from weaksignal.model.actors import Actor
-from weaksignal.model.documents import Reference, Skip
+from weaksignal.model.documents import Reference
 from weaksignal.model.ideas import Idea
 from weaksignal.model.indexing import Indexed
 from weaksignal.model.record import Record
@@ -329,13 +329,6 @@ class Run(RunSummary):
     def of_class(self, *classes: SignalClass) -> list[Pattern]:
         """Without those that the analyst has dismissed."""
         return [p for p in self.patterns if p.signal_class in classes and not p.is_dismissed]
-
-
-class RunDetails(Record):
-    """The bulky part of a run, which is loaded only when it is needed."""
-
-    assignments: list[Assignment]
-    left_out: list[Skip]
 
 
 class Trace(Record):

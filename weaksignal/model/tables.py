@@ -1,6 +1,6 @@
 """Results as flat tables: what is written back for SQL, Kibana and spreadsheets."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -10,7 +10,7 @@ from weaksignal.model.periods import start_of
 from weaksignal.model.records import Assignment, Label, Pattern, Run
 
 Row = dict[str, Any]
-Tables = Mapping[str, Sequence[Row]]
+Tables = Mapping[str, Iterable[Row]]  # each can be gone through once
 # Named as in Elasticsearch. A keyword may hold a list.
 ColumnType = Literal["keyword", "text", "integer", "float", "boolean", "date"]
 
@@ -26,6 +26,8 @@ SIGNAL: dict[str, ColumnType] = {
 }
 # Last in each table, so that the older columns keep their places.
 RATING: dict[str, ColumnType] = {"rated_impact": "keyword", "rated_horizon": "keyword"}
+# These cells of an assignment change with every run.
+OF_THE_RUN = ("share", "run")
 DOCUMENT: dict[str, ColumnType] = {
     "document": "keyword",
     "title": "text",
@@ -124,35 +126,70 @@ class Amendment:
         return list(self.cells[self.signals[0]])
 
 
+@dataclass(frozen=True)
+class Supplement:
+    """How a run's assignments differ from the published ones, so that the others can stay."""
+
+    documents: Collection[str] = ()  # their rows go
+    signals: Collection[str] = ()  # and so do theirs
+    amendment: Amendment | None = None  # to the rows that are left
+    rows: Iterable[Row] = ()  # then these are added
+
+
 def label_amendments(before: Run, after: Run) -> list[Amendment]:
     """What turns the tables of a run into those of the same run with other labels."""
-    old, new = ({row["signal_id"]: row for row in pattern_rows(run)} for run in (before, after))
-    amendments = []
-    for table, columns in COLUMNS.items():
-        shared = {*SIGNAL, *RATING, "shortlist"}
-        names = [name for name in columns if table == "patterns" or name in shared]
-        changes = [(s, name) for s in new for name in names if old[s][name] != new[s][name]]
-        if changes:
-            cells = {signal: {name: new[signal][name] for _, name in changes} for signal in new}
-            amendments.append(Amendment(table, sorted({signal for signal, _ in changes}), cells))
-    return amendments
+    shared = {*SIGNAL, *RATING, "shortlist"}
+    old, new = _by_signal(before), _by_signal(after)
+    amendments = (
+        _amendment(table, [c for c in columns if table == "patterns" or c in shared], old, new)
+        for table, columns in COLUMNS.items()
+    )
+    return [*filter(None, amendments)]
 
 
-def run_tables(run: Run, assignments: Iterable[Assignment]) -> dict[str, list[Row]]:
+def assignment_amendment(before: Run, after: Run) -> Amendment | None:
+    """For the rows that go on from one run to the next."""
+    columns = [*SIGNAL, *RATING, *OF_THE_RUN]
+    return _amendment("assignments", columns, _by_signal(before), _by_signal(after))
+
+
+def _by_signal(run: Run) -> dict[str, Row]:
+    return {row["signal_id"]: row for row in pattern_rows(run)}
+
+
+def _amendment(
+    table: str, columns: Sequence[str], old: Mapping[str, Row], new: Mapping[str, Row]
+) -> Amendment | None:
+    changes = [
+        (s, name) for s in new if s in old for name in columns if old[s][name] != new[s][name]
+    ]
+    cells = {signal: {name: new[signal][name] for _, name in changes} for signal in new}
+    return Amendment(table, sorted({signal for signal, _ in changes}), cells) if changes else None
+
+
+def assignment_rows(run: Run, assignments: Iterable[Assignment]) -> Iterator[Row]:
     signals = {
         pattern.id: signal_cells(pattern) | {"share": pattern.share, "run": run.id}
         for pattern in run.patterns
     }
+    return (
+        {
+            **signals[row.signal],
+            **document_cells(row.document),
+            "impact": row.impact,
+            "evidence": row.evidence,
+            "place": row.place,
+            "reprints": row.reprints,
+        }
+        for row in assignments
+    )
+
+
+def run_tables(run: Run, assignments: Iterable[Assignment]) -> dict[str, Iterable[Row]]:
     places = {signal: place for place, signal in enumerate(run.shortlist, 1)}
     return {
         "patterns": pattern_rows(run),
-        "assignments": [
-            signals[row.signal]
-            | document_cells(row.document)
-            | {"impact": row.impact, "evidence": row.evidence, "place": row.place}
-            | {"reprints": row.reprints}
-            for row in assignments
-        ],
+        "assignments": assignment_rows(run, assignments),
         "actors": [
             signal_cells(pattern)
             | actor.model_dump(include={"roles", "standings", "documents_now"})

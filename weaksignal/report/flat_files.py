@@ -4,12 +4,13 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from weaksignal.errors import SettingsError
 
-Table = tuple[Sequence[str], Sequence[Mapping[str, Any]]]  # its columns, and its rows
+Table = tuple[Sequence[str], Iterable[Mapping[str, Any]]]  # its columns, and its rows
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _SHEET_ROWS = 1_048_575
@@ -41,7 +42,8 @@ def write_file(path: Path, suffix: str, tables: Mapping[str, Table]) -> None:
         # Without the byte order mark, Excel garbles accents.
         with path.open("w", encoding="utf-8-sig", newline="") as file:
             writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-            writer.writerows([columns, *(map(_inert, _cells(columns, row)) for row in rows)])
+            writer.writerow(columns)
+            writer.writerows(map(_inert, _cells(columns, row)) for row in rows)
 
 
 def _cells(columns: Sequence[str], row: Mapping[str, Any]) -> Iterable[Any]:
@@ -66,12 +68,16 @@ def _fitting_a_cell(text: str) -> str:
 def _write_workbook(path: Path, tables: Mapping[str, Table]) -> None:
     import xlsxwriter
 
-    if any(len(rows) > _SHEET_ROWS for _, rows in tables.values()):
+    sheets = {
+        name: (columns, list(islice(rows, _SHEET_ROWS + 1)))
+        for name, (columns, rows) in tables.items()
+    }
+    if any(len(rows) > _SHEET_ROWS for _, rows in sheets.values()):
         raise SettingsError(f"A sheet holds at most {_SHEET_ROWS:,} rows. Write .csv instead.")
     packed = io.BytesIO()  # XlsxWriter would hide a full disk behind an error of its own
     with xlsxwriter.Workbook(packed, {"constant_memory": True}) as workbook:
         bold = workbook.add_format({"bold": True})
-        for name, (columns, rows) in tables.items():
+        for name, (columns, rows) in sheets.items():
             sheet = workbook.add_worksheet(name)
             sheet.set_column(0, len(columns) - 1, 18)
             sheet.freeze_panes(1, 0)

@@ -88,7 +88,7 @@ def mark_as_made(store: Store, pending: Pending, *, is_read: bool) -> None:
         keep_told(store, run.name, told.model_copy(update=changes))
         return
     basis = basis_of(store, run)
-    left_out = (skip.place for skip in store.left_out(run.id))
+    left_out = (skip.place for skip in store.details(run.id).left_out())
     seen = seen_by(store, run.name).union(basis.documents if basis else store.versions(), left_out)
     keep_digest(store, pending.digest, pending.told.model_copy(update={"is_read": is_read}), seen)
 

@@ -3,7 +3,8 @@
 from typing import Any
 
 from weaksignal.indexer.stores import Store
-from weaksignal.model.records import Pattern, Run, RunDetails
+from weaksignal.indexer.stores.details import RunDetails
+from weaksignal.model.records import Pattern, Run
 
 
 def abridge_older_runs(store: Store, latest: Run) -> None:
@@ -14,7 +15,7 @@ def abridge_older_runs(store: Store, latest: Run) -> None:
             run = store.run(summary.id)
             patterns = [*map(_abridged, run.patterns)]
             run = run.model_copy(update={"patterns": patterns, "keywords": [], "is_abridged": True})
-            store.revise_run(run, RunDetails(assignments=[], left_out=[]))
+            store.revise_run(run, RunDetails())
 
 
 def _abridged(pattern: Pattern) -> Pattern:

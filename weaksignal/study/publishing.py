@@ -1,10 +1,14 @@
 """Write results back as flat, searchable tables."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
 from weaksignal.indexer.stores import Store
+from weaksignal.indexer.stores.details import RunDetails
 from weaksignal.indexer.stores.state import TRACES, UNPUBLISHED
 from weaksignal.model import tables
-from weaksignal.model.records import Label, Run, RunDetails
-from weaksignal.model.tables import Row
+from weaksignal.model.records import Label, Run
+from weaksignal.model.tables import Row, Tables
 from weaksignal.study.problems import analyses_with_problems, has_ideas_from
 from weaksignal.study.results import (
     Latest,
@@ -16,9 +20,9 @@ from weaksignal.study.results import (
 )
 
 
-def tables_of(store: Store, run: Run, details: RunDetails) -> dict[str, list[Row]]:
+def tables_of(store: Store, run: Run, details: RunDetails) -> Tables:
     run = labelled_run(store, run)
-    return tables.run_tables(run, details.assignments) | side_tables(store, run.name, run)
+    return {**tables.run_tables(run, details.assignments()), **side_tables(store, run.name, run)}
 
 
 def side_tables(store: Store, name: str, run: Run | None) -> dict[str, list[Row]]:
@@ -36,22 +40,30 @@ def publish_side_tables(store: Store, name: str) -> None:
     store.publish(name, side_tables(store, name, current_run(store, name)))
 
 
-def all_tables(store: Store, name: str) -> dict[str, list[Row]]:
+def all_tables(store: Store, name: str) -> Tables:
     run = store.latest_run(name)
     return tables_of(store, run, store.details(run.id)) if run else side_tables(store, name, None)
 
 
-def change_label(store: Store, name: str, latest: Latest, signal: str, label: Label) -> None:
-    """Store it, and change only the published rows that show it. Call this under the lock.
+@contextmanager
+def publishing(store: Store, names: Sequence[str]) -> Iterator[dict[str, bool]]:
+    """Around a change to these analyses and their tables. Call this under the lock.
 
-    A cluster has no transactions, so a mark in the state tells the next command of a kill.
+    A cluster has no transactions, so a mark in the state tells the next command of a kill. It
+    gives for each whether its tables were up to date, and so need only be changed in part.
     """
-    was_interrupted = is_unpublished(store, name)
-    store.write_state(UNPUBLISHED, {name: True})
-    write_labels(store, name, {signal: label})
-    if was_interrupted or not _amend(store, latest, signal, label):
-        store.publish(name, all_tables(store, name))
-    store.write_state(UNPUBLISHED, {name: None})
+    interrupted = store.read_state(UNPUBLISHED, names)
+    store.write_state(UNPUBLISHED, dict.fromkeys(names, True))
+    yield {name: name not in interrupted for name in names}
+    store.write_state(UNPUBLISHED, dict.fromkeys(names))
+
+
+def change_label(store: Store, name: str, latest: Latest, signal: str, label: Label) -> None:
+    """Store it, and change only the published rows that show it. Call this under the lock."""
+    with publishing(store, [name]) as was_published:
+        write_labels(store, name, {signal: label})
+        if not was_published[name] or not _amend(store, latest, signal, label):
+            store.publish(name, all_tables(store, name))
 
 
 def is_unpublished(store: Store, name: str) -> bool:

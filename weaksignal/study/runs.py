@@ -18,10 +18,11 @@ from weaksignal.analysis.signals.following import Known
 from weaksignal.analysis.themes import Findings
 from weaksignal.errors import OutdatedError
 from weaksignal.indexer.stores import Store
+from weaksignal.indexer.stores.details import RunDetails
 from weaksignal.indexer.stores.state import SKIPPED, TRACES, UNPUBLISHED
 from weaksignal.model.arrivals import Arrivals
 from weaksignal.model.documents import Skip
-from weaksignal.model.records import Basis, Definition, Funnel, Period, Run, RunDetails
+from weaksignal.model.records import Basis, Definition, Funnel, Period, Run
 from weaksignal.settings import Study
 from weaksignal.study.arrivals import find_arrivals
 from weaksignal.study.basis import keep_basis
@@ -30,7 +31,7 @@ from weaksignal.study.findings import keep_findings
 from weaksignal.study.history import abridge_older_runs
 from weaksignal.study.preparation import PreparedCorpus
 from weaksignal.study.publishing import is_unpublished, publish_side_tables, tables_of
-from weaksignal.study.removing import documents_in, no_longer_stored, run_without
+from weaksignal.study.removing import no_longer_stored, run_without
 from weaksignal.study.results import keep_definitions, labelled_run
 from weaksignal.study.tasks import RECORDED_SETTINGS, Past, Task
 from weaksignal.study.topics import watched_topics
@@ -120,7 +121,7 @@ def draft_run(store: Store, task: Task, computed: Computed) -> RunDraft:
         shortlist=signals.shortlist,
         patterns=patterns,
     )
-    details = RunDetails(assignments=assignments, left_out=left_out)
+    details = RunDetails.of(assignments, left_out)
     basis = Basis(
         documents=analysed.ids, fingerprint=computed.fingerprint, since_map=turnover.since_map
     )
@@ -166,7 +167,9 @@ def keep_run(store: Store, draft: RunDraft) -> Run:
 
 def _save(store: Store, draft: RunDraft) -> Run:
     run, details = draft.run, draft.details
-    if gone := no_longer_stored(store, documents_in(details)):
+    if gone := no_longer_stored(
+        store, [*draft.basis.documents, *(s.place for s in details.left_out())]
+    ):
         run, details = run_without(run, details, gone)
     # First, so that an id stays taken even if the run is killed before it appears.
     keep_definitions(store, run.name, draft.definitions)

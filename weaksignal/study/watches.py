@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from weaksignal.errors import SettingsError
 from weaksignal.indexer.stores import Store
 from weaksignal.model.labels import heir
-from weaksignal.model.records import Definition, Label, Pattern, Run, RunDetails, Watch
+from weaksignal.model.records import Definition, Label, Pattern, Run, Watch
 from weaksignal.study.queries import split_query
 from weaksignal.study.selecting import Selector
 
@@ -110,11 +110,7 @@ def joined(
     return [pattern.model_copy(update={"watched": heirs[pattern.id]}) for pattern in found]
 
 
-def without_signal(run: Run, details: RunDetails, signal: str) -> tuple[Run, RunDetails]:
-    assignments = [row for row in details.assignments if row.signal != signal]
+def without_signal(run: Run, signal: str) -> Run:
     changes = [change for change in run.changes if change.signal != signal]
     run = run.with_patterns([pattern for pattern in run.patterns if pattern.id != signal])
-    return (
-        run.model_copy(update={"changes": changes}),
-        details.model_copy(update={"assignments": assignments}),
-    )
+    return run.model_copy(update={"changes": changes})

@@ -41,7 +41,7 @@ def measure(store: Store, task: Task, signal: str, watch: Watch, progress: Progr
     """Documents that have come since the run are left to the next, so that shares agree."""
     run, basis, study = task.past.previous, task.past.basis, task.study
     assert run and basis
-    seen = {*basis.documents, *(skip.place for skip in store.left_out(run.id))}
+    seen = {*basis.documents, *(skip.place for skip in store.details(run.id).left_out())}
     with store.corpus() as stored:
         corpus = stored.subset(np.array([e.reference.id in seen for e in stored.entries], bool))
         prepared = prepare(store, study, corpus, study.hypothesis, progress)

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
 from weaksignal.errors import StoreError
-from weaksignal.model.documents import Document, Reference, Skip
-from weaksignal.model.records import Assignment, Run, RunDetails, RunSummary
-from weaksignal.model.tables import Amendment, Tables
+from weaksignal.indexer.stores.details import RunDetails
+from weaksignal.model.documents import Document, Listed, Reference
+from weaksignal.model.records import Run, RunSummary
+from weaksignal.model.tables import Amendment, Supplement, Tables
 from weaksignal.progress import Progress
 from weaksignal.settings import DatedBy, Study, is_url
 
 if TYPE_CHECKING:
-    from weaksignal.model.corpus import Corpus
+    from weaksignal.model.corpus import Corpus, Streams
 
 # A store of an older format is read as it is, and upgraded when it is first written to.
 FORMAT_VERSION = 2
@@ -83,16 +84,33 @@ class Store(Protocol):
     def stems(self, words: Sequence[str], language: str) -> list[str | None]:
         """The term that this store makes of each word; None for a stop word."""
 
-    def corpus(self) -> AbstractContextManager["Corpus"]:
-        """All documents as arrays, in the order of `Entry.order`."""
+    def count(self) -> tuple[int, int]:
+        """The documents, and their sentences."""
 
-    def save_run(self, run: Run, details: RunDetails, tables: Tables) -> None:
-        """Store a run and publish its tables, whole or not at all. It becomes the latest."""
+    def listing(self) -> Iterator[Listed]:
+        """Every document, in any order."""
+
+    def snapshot(self) -> AbstractContextManager[None]:
+        """What is read inside it is of one moment, if the store can do that. It may be nested."""
+
+    def streams(self, ids: Sequence[str]) -> "Streams":
+        """The words of those that are stored, in any order. It is quicker than `corpus`."""
+
+    def corpus(self, ids: Sequence[str] | None = None) -> AbstractContextManager["Corpus"]:
+        """These documents, or all, as arrays in the order of `Entry.order`. It is a snapshot."""
+
+    def save_run(
+        self, run: Run, details: RunDetails, tables: Tables, supplement: Supplement | None = None
+    ) -> None:
+        """Store a run and publish its tables, whole or not at all. It becomes the latest.
+
+        A store may apply the `supplement` in place of writing all the assignments again.
+        """
 
     def revise_run(self, run: Run, details: RunDetails) -> None:
         """Replace a stored run, whole or not at all. It keeps its place among the runs."""
 
-    def publish(self, name: str, tables: Tables) -> None:
+    def publish(self, name: str, tables: Tables, supplement: Supplement | None = None) -> None:
         """Replace some tables of one analysis, all at once."""
 
     def amend(self, name: str, amendments: Sequence[Amendment]) -> bool:
@@ -111,14 +129,8 @@ class Store(Protocol):
 
     def run(self, run_id: str) -> Run: ...
 
-    def details(self, run_id: str) -> RunDetails: ...
-
-    def assignments(
-        self, run_id: str, signal: str | None = None, offset: int = 0, limit: int | None = None
-    ) -> list[Assignment]:
-        """Of one signal, or of all. Little more than these is loaded."""
-
-    def left_out(self, run_id: str) -> list[Skip]: ...
+    def details(self, run_id: str) -> RunDetails:
+        """Its pages are read later, and raise OutdatedError if the run was revised meanwhile."""
 
     def read_state(self, section: str, keys: Sequence[str] | None = None) -> dict[str, Any]:
         """A section of the state holds small JSON values by key, such as what was skipped."""

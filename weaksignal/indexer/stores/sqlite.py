@@ -3,40 +3,41 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
-from dataclasses import fields
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from importlib.metadata import version
-from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, Any
 
-from pydantic_core import from_json, to_json
+from pydantic_core import from_json
 from sqlite_utils import Database
 
 from weaksignal.batches import batched
-from weaksignal.indexer.stores import Matches, Query, Version
-from weaksignal.indexer.stores.details import StoredDetails, pages_of
+from weaksignal.indexer.stores import Matches, Query, Version, sqlite_tables, sqlite_vectors
+from weaksignal.indexer.stores.details import Pages, RunDetails
 from weaksignal.indexer.stores.sqlite_file import (
     open_database,
-    rebuild_search_index,
     shrink,
     transaction,
     upgrade,
 )
+from weaksignal.indexer.stores.sqlite_rows import (
+    AMONG,
+    REFERENCE,
+    as_json,
+    insert,
+    reference_from,
+    row_of,
+)
 from weaksignal.indexer.stores.sqlite_search import Search
 from weaksignal.indexer.text.analyzers import Analyzers
-from weaksignal.model.documents import Document, Reference, Skip
-from weaksignal.model.records import Assignment, Run, RunDetails, RunSummary
-from weaksignal.model.tables import COLUMNS, Amendment, Row, Tables, joined
+from weaksignal.model.contents import Contents
+from weaksignal.model.documents import Document, Listed, Reference
+from weaksignal.model.records import Run, RunSummary
+from weaksignal.model.tables import Amendment, Supplement, Tables
 from weaksignal.progress import Progress
 
 if TYPE_CHECKING:
     from weaksignal.indexer.text.lexicon import Lexicon
-    from weaksignal.model.corpus import Corpus
-
-_FIELDS = [field.name for field in fields(Reference)]
-_REFERENCE = ", ".join(f"documents.{name}" for name in _FIELDS)
-_LISTS = [_FIELDS.index("authors"), _FIELDS.index("institutions")]
-_AMONG = "IN (SELECT value FROM json_each(?))"
+    from weaksignal.model.corpus import Corpus, Streams
 
 
 @contextmanager
@@ -53,7 +54,7 @@ class SqliteStore:
 
     def versions(self, ids: Sequence[str] | None = None) -> dict[str, Version]:
         sql = "SELECT id, digest, origin, collected FROM documents"
-        where, values = ("", []) if ids is None else (f" WHERE id {_AMONG}", [_to_json(ids)])
+        where, values = ("", []) if ids is None else (f" WHERE id {AMONG}", [as_json(ids)])
         return {row[0]: Version(*row[1:]) for row in self._db.execute(sql + where, values)}
 
     def add(self, documents: Sequence[Document]) -> None:
@@ -65,19 +66,19 @@ class SqliteStore:
             self._delete(ids)
 
     def references(self) -> Iterator[Reference]:
-        return map(_reference, self._db.execute(f"SELECT {_REFERENCE} FROM documents"))
+        return map(reference_from, self._db.execute(f"SELECT {REFERENCE} FROM documents"))
 
     def documents(self, ids: Iterable[str]) -> Iterator[Document]:
         pages = "pages" if "pages" in self._db.table("texts").columns_dict else "NULL"  # format 1
         sql = (
-            f"SELECT paragraphs, {pages}, digest, {_REFERENCE} FROM json_each(?) AS wanted "
+            f"SELECT paragraphs, {pages}, digest, {REFERENCE} FROM json_each(?) AS wanted "
             "CROSS JOIN documents ON documents.id = wanted.value CROSS JOIN texts USING (number)"
         )
         for batch in batched(ids, 200):
-            for text, starts, digest, *row in self._db.execute(sql, [_to_json(batch)]).fetchall():
+            for text, starts, digest, *row in self._db.execute(sql, [as_json(batch)]).fetchall():
                 paragraphs = from_json(text, cache_strings=False)
                 yield Document(
-                    _reference(row), paragraphs, digest, tuple(from_json(starts or "[]"))
+                    reference_from(row), paragraphs, digest, tuple(from_json(starts or "[]"))
                 )
 
     def search(self, query: Query) -> Matches:
@@ -89,49 +90,62 @@ class SqliteStore:
     def stems(self, words: Sequence[str], language: str) -> list[str | None]:
         return self._analyzers.stems(words, language)
 
+    def count(self) -> tuple[int, int]:
+        return sqlite_vectors.count(self._db)
+
+    def listing(self) -> Iterator[Listed]:
+        return sqlite_vectors.listing(self._db)
+
+    def snapshot(self) -> AbstractContextManager[None]:
+        return nullcontext() if self._db.conn.in_transaction else transaction(self._db, "DEFERRED")
+
+    def streams(self, ids: Sequence[str]) -> "Streams":
+        with self.snapshot():
+            return sqlite_vectors.streams(self._db, ids)
+
     @contextmanager
-    def corpus(self) -> Iterator["Corpus"]:
-        from weaksignal.model.corpus import Corpus, Entry, Sentences
-
-        sql = (
-            f"SELECT words, outline, digest, {_REFERENCE} FROM documents NATURAL JOIN term_vectors"
-        )
+    def corpus(self, ids: Sequence[str] | None = None) -> Iterator["Corpus"]:
         # One snapshot serves the whole analysis, while other commands go on indexing.
-        with transaction(self._db, "DEFERRED"):
-            rows = [
-                (Entry(_reference(row), digest, outline), stream)
-                for stream, outline, digest, *row in self._db.execute(sql)
-            ]
-            rows.sort(key=lambda row: row[0].order)
-            entries = [entry for entry, _ in rows]
-            words = self._current_lexicon().words(stream for _, stream in rows)
-            sentences = Sentences.of(entries)
-            counts = sentences.by_document(words.sentence_counts)
-            yield Corpus(entries, sentences, words, counts, lambda _: words.sentence_counts)
+        with self.snapshot():
+            yield sqlite_vectors.corpus(self._db, ids)
 
-    def save_run(self, run: Run, details: RunDetails, tables: Tables) -> None:
+    def save_run(
+        self, run: Run, details: RunDetails, tables: Tables, supplement: Supplement | None = None
+    ) -> None:
         with self.exclusive():
             self._db.table("runs").delete_where("id = ?", [run.id])
-            self._insert("runs", [(run.id, run.name, None, None, None)])
+            self._db.execute("INSERT INTO runs (id, name) VALUES (?, ?)", [run.id, run.name])
             self.revise_run(run, details)
-            self._replace_tables(run.name, tables)
+            self.publish(run.name, tables, supplement)
 
     def revise_run(self, run: Run, details: RunDetails) -> None:
         summary = run.model_dump_json(include=set(RunSummary.model_fields))
         with self.exclusive():
-            sql = "UPDATE runs SET summary = ?, record = ?, details = NULL WHERE id = ?"
-            self._db.execute(sql, [summary, run.model_dump_json(), run.id])
-            self._db.table("run_pages").delete_where("run = ?", [run.id])
-            self._insert("run_pages", ((run.id, *page) for page in pages_of(details)))
+            stored = {name for (name,) in self._db.execute("SELECT name FROM pages")}
+            self._insert("pages", details.pages.texts(sorted(details.contents.names - stored)))
+            self._db.execute(
+                "UPDATE runs SET summary = ?, contents = ?, record = ?, details = NULL "
+                "WHERE id = ?",
+                [summary, details.contents.model_dump_json(), run.model_dump_json(), run.id],
+            )
+            for (contents,) in self._db.execute(
+                "SELECT contents FROM runs WHERE contents NOT NULL"
+            ):
+                stored -= Contents.model_validate_json(contents).names
+            self._db.table("pages").delete_where(f"name {AMONG}", [as_json(list(stored))])
 
-    def publish(self, name: str, tables: Tables) -> None:
+    def publish(self, name: str, tables: Tables, supplement: Supplement | None = None) -> None:
         with self.exclusive():
-            self._replace_tables(name, tables)
+            for table, rows in tables.items():
+                if supplement and table == "assignments":
+                    sqlite_tables.supplement(self._db, name, supplement)
+                else:
+                    sqlite_tables.replace(self._db, name, table, rows)
 
     def amend(self, name: str, amendments: Sequence[Amendment]) -> bool:
         with self.exclusive():
             for amendment in amendments:
-                self._amend(name, amendment)
+                sqlite_tables.amend(self._db, name, amendment)
         return True
 
     def compact(self) -> None:
@@ -168,23 +182,22 @@ class SqliteStore:
         return Run.model_validate_json(record)
 
     def details(self, run_id: str) -> RunDetails:
-        with self._details(run_id) as stored:
-            return stored.whole()
+        def read(names: Sequence[str]) -> dict[str, str]:
+            sql = f"SELECT name, value FROM pages WHERE name {AMONG}"
+            return dict(self._db.execute(sql, [as_json(names)]).fetchall())
 
-    def assignments(
-        self, run_id: str, signal: str | None = None, offset: int = 0, limit: int | None = None
-    ) -> list[Assignment]:
-        with self._details(run_id) as stored:
-            return stored.assignments(signal, offset, limit)
-
-    def left_out(self, run_id: str) -> list[Skip]:
-        with self._details(run_id) as stored:
-            return stored.left_out()
+        with self.snapshot():
+            column = "contents" if "contents" in self._db.table("runs").columns_dict else "NULL"
+            sql = f"SELECT details, {column} FROM runs WHERE id = ?"
+            old, contents = self._db.execute(sql, [run_id]).fetchone()
+        if old:
+            return RunDetails.of_format_1(old)
+        return RunDetails(Contents.model_validate_json(contents), Pages(read))
 
     def read_state(self, section: str, keys: Sequence[str] | None = None) -> dict[str, Any]:
         where, values = "shelf = ?", [section]
         if keys is not None:
-            where, values = f"shelf = ? AND key {_AMONG}", [section, _to_json(keys)]
+            where, values = f"shelf = ? AND key {AMONG}", [section, as_json(keys)]
         rows = self._db.table("shelves").rows_where(where, values, order_by="key")
         return {row["key"]: json.loads(row["value"]) for row in rows}
 
@@ -192,12 +205,12 @@ class SqliteStore:
         if not values:
             return
         with self.exclusive():
-            sql = f"DELETE FROM shelves WHERE shelf = ? AND key {_AMONG}"
-            self._db.execute(sql, [section, _to_json(list(values))])
+            sql = f"DELETE FROM shelves WHERE shelf = ? AND key {AMONG}"
+            self._db.execute(sql, [section, as_json(list(values))])
             self._insert(
                 "shelves",
                 (
-                    (section, key, _to_json(value))
+                    (section, key, as_json(value))
                     for key, value in values.items()
                     if value is not None
                 ),
@@ -226,18 +239,6 @@ class SqliteStore:
             self._lexicon = None  # it may hold words that were rolled back
             raise
 
-    @contextmanager
-    def _details(self, run_id: str) -> Iterator[StoredDetails]:
-        """All its pages come from one snapshot."""
-
-        def read(names: Sequence[str]) -> dict[str, str]:
-            sql = f"SELECT name, value FROM run_pages WHERE run = ? AND name {_AMONG}"
-            return dict(self._db.execute(sql, [run_id, _to_json(names)]).fetchall())
-
-        with nullcontext() if self._db.conn.in_transaction else transaction(self._db, "DEFERRED"):
-            (old,) = self._db.execute("SELECT details FROM runs WHERE id = ?", [run_id]).fetchone()
-            yield StoredDetails.of_format_1(old) if old else StoredDetails(read)
-
     def _current_lexicon(self) -> "Lexicon":
         """Brought up to date with the words that other commands have added."""
         from weaksignal.indexer.text.lexicon import Lexicon
@@ -249,9 +250,7 @@ class SqliteStore:
         return self._lexicon
 
     def _insert(self, table: str, rows: Iterable[Sequence[Any]]) -> None:
-        """Plain tuples go in several times faster than through `insert_all`."""
-        marks = ", ".join("?" * len(self._db.table(table).columns))
-        self._db.conn.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
+        insert(self._db, table, rows)
 
     def _add(self, documents: Sequence[Document]) -> None:
         from weaksignal.model.corpus import Entry
@@ -264,13 +263,10 @@ class SqliteStore:
         self._insert("words", zip(range(known, len(lexicon)), *new_words, strict=True))
         (last,) = self._db.execute("SELECT coalesce(max(number), 0) FROM documents").fetchone()
         numbered = list(enumerate(documents, last + 1))
-        self._insert("documents", ((n, *_row(d.reference), d.digest) for n, d in numbered))
+        self._insert("documents", ((n, *row_of(d.reference), d.digest) for n, d in numbered))
         self._insert(
             "texts",
-            (
-                (n, d.reference.title, _to_json(d.paragraphs), _to_json(d.pages))
-                for n, d in numbered
-            ),
+            ((n, d.reference.title, as_json(d.paragraphs), as_json(d.pages)) for n, d in numbered),
         )
         self._insert(
             "term_vectors",
@@ -283,64 +279,11 @@ class SqliteStore:
         )
 
     def _delete(self, ids: Sequence[str]) -> None:
-        chosen = f"number IN (SELECT number FROM documents WHERE id {_AMONG})"
+        chosen = f"number IN (SELECT number FROM documents WHERE id {AMONG})"
         self._db.execute(
             "INSERT INTO texts_fts (texts_fts, rowid, title, paragraphs) "
             f"SELECT 'delete', number, title, paragraphs FROM texts WHERE {chosen}",
-            [_to_json(ids)],
+            [as_json(ids)],
         )
         for table in ("texts", "term_vectors", "documents"):
-            self._db.table(table).delete_where(chosen, [_to_json(ids)])
-
-    def _replace_tables(self, name: str, tables: Tables) -> None:
-        for table, rows in tables.items():
-            self._db.table(table).delete_where("analysis = ?", [name])
-            # An upgraded table has its newer columns at the end.
-            _, *order = self._db.table(table).columns_dict
-            columns = (_column(rows, column) for column in order)
-            self._insert(table, zip([name] * len(rows), *columns, strict=True))
-            rebuild_search_index(self._db, table)
-
-    def _amend(self, name: str, amendment: Amendment) -> None:
-        table, cells, columns = amendment.table, amendment.cells, amendment.columns
-        if table == "ideas":  # each row lists its signals
-            sql = "SELECT DISTINCT signal_id FROM ideas WHERE analysis = ?"
-            keys = [key for (key,) in self._db.execute(sql, [name])]
-            rows = [joined([cells[signal] for signal in json.loads(key)], columns) for key in keys]
-        else:
-            keys, rows = amendment.signals, [cells[signal] for signal in amendment.signals]
-        settings = ", ".join(f'"{column}" = ?' for column in columns)
-        self._db.conn.executemany(
-            f"UPDATE {table} SET {settings} WHERE analysis = ? AND signal_id = ?",
-            zip(
-                *(_column(rows, column) for column in columns),
-                [name] * len(keys),
-                keys,
-                strict=True,
-            ),
-        )
-        if any(COLUMNS[table][column] == "text" for column in columns):
-            rebuild_search_index(self._db, table)
-
-
-def _to_json(value: object) -> str:
-    return to_json(value).decode()
-
-
-def _column(rows: Sequence[Row], name: str) -> Iterable[Any]:
-    cells = map(itemgetter(name), rows)
-    return map(_to_json, cells) if rows and isinstance(rows[0][name], list) else cells
-
-
-def _row(reference: Reference) -> list[Any]:
-    row = list(attrgetter(*_FIELDS)(reference))
-    for position in _LISTS:
-        row[position] = _to_json(row[position]) if row[position] else None
-    return row
-
-
-def _reference(row: Sequence[Any]) -> Reference:
-    values = list(row)
-    for position in _LISTS:
-        values[position] = tuple(json.loads(values[position])) if values[position] else ()
-    return Reference(*values)
+            self._db.table(table).delete_where(chosen, [as_json(ids)])

@@ -14,8 +14,8 @@ from weaksignal.indexer.stores import FORMAT_VERSION, check_format
 from weaksignal.model.tables import COLUMNS
 
 APPLICATION_ID = int.from_bytes(b"wsig")
-# Another command's write lasts seconds at most.
-BUSY_SECONDS = 60
+# The longest write is that of a run, which takes a minute or two for a million documents.
+BUSY_SECONDS = 600
 # A page holds several documents, and the cache a whole batch.
 _PAGE_BYTES, _CACHE_KILOBYTES = 16384, 32_000
 _WORTH_SHRINKING = 0.02  # the part of the file that is unused
@@ -91,10 +91,9 @@ def transaction(database: Database, mode: str = "IMMEDIATE") -> Iterator[None]:
 def upgrade(database: Database) -> None:
     """Call this inside the transaction of a write, so that a kill leaves the old format whole."""
     # Format 1 has a run's details in the table of runs, and they stay there until it is revised.
-    database.execute(
-        "CREATE TABLE IF NOT EXISTS run_pages "
-        "(run TEXT, name TEXT, value TEXT, PRIMARY KEY (run, name))"
-    )
+    database.execute("CREATE TABLE IF NOT EXISTS pages (name TEXT PRIMARY KEY, value TEXT)")
+    if "contents" not in database.table("runs").columns_dict:
+        database.execute("ALTER TABLE runs ADD COLUMN contents TEXT")
     for table, columns in COLUMNS.items():
         present = database.table(table).columns_dict
         if not (lacking := [name for name in columns if name not in present]):

@@ -17,7 +17,8 @@ FINDINGS = "findings"  # by analysis: the themes that its latest run was made of
 BASES = "bases"  # by run: the documents that it rests on
 LABELS = "labels"  # by analysis and signal
 EARLIER_LABELS = "earlier labels"  # by analysis: what its last changes replaced, for undoing
-UNPUBLISHED = "unpublished"  # by analysis: true while its tables may lack a label
+UNPUBLISHED = "unpublished"  # by analysis: true while its tables may lack a change
+REMOVALS = "removals"  # a count that rises whenever documents are removed
 IDEAS = "ideas"  # by analysis and problem: those last mined for it
 TRACES = "traces"  # by analysis: the last trace
 ARRIVALS = "arrivals"  # by run: what its documents add to the last digest
@@ -46,6 +47,7 @@ ALL = (
     LABELS,
     EARLIER_LABELS,
     UNPUBLISHED,
+    REMOVALS,
     IDEAS,
     TRACES,
     ARRIVALS,

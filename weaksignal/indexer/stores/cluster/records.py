@@ -1,25 +1,23 @@
 """Runs and state on a cluster: strings by group and name, in indices that nobody searches."""
 
 import secrets
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
-from typing import TypeVar
 
 from weaksignal import limits
 from weaksignal.batches import batched
 from weaksignal.indexer.stores.cluster.rows import Change, Rows, key_of
-from weaksignal.indexer.stores.details import StoredDetails, pages_of
-from weaksignal.model.records import Run, RunDetails, RunSummary
+from weaksignal.indexer.stores.details import Pages, RunDetails
+from weaksignal.model.contents import Contents
+from weaksignal.model.records import Run, RunSummary
 
 # A large record is stored in pieces, to stay far below the limit on a request's size.
 _PIECE_CHARACTERS = 2 * limits.MEGABYTE
 _PIECES_A_CALL, _PAGES_A_CALL, _VALUES_A_CALL = 10, 100, 2000
-_SUMMARIES, _REVISIONS = "summaries", "revisions"
-_RUN, _PAGES, _FORMAT_1_DETAILS = _PARTS = ("run", "pages", "details")
+_SUMMARIES, _REVISIONS, _PAGES = "summaries", "revisions", "pages"
+_RUN, _CONTENTS, _FORMAT_1_DETAILS = _PARTS = ("run", "contents", "details")
 # A revision never changes, so a process that serves many pages need not fetch it for each.
 _last_read: dict[tuple[str, str], str] = {}
-
-Chosen = TypeVar("Chosen")
 
 
 class Groups:
@@ -65,8 +63,12 @@ class StoredRuns:
 
     def write(self, run: Run, details: RunDetails) -> None:
         revision = f".{secrets.token_hex(4)}"
+        stored = self._page_names()
+        for pages in batched(details.pages.texts(details.contents.names - stored), _PAGES_A_CALL):
+            self._groups.put(_PAGES, dict(pages), refresh=False)
         self._groups.put(f"{run.id}.{_RUN}{revision}", _pieces(run.model_dump_json()))
-        self._groups.put(f"{run.id}.{_PAGES}{revision}", dict(pages_of(details)))
+        contents = _pieces(details.contents.model_dump_json())
+        self._groups.put(f"{run.id}.{_CONTENTS}{revision}", contents)
         self._groups.put(_REVISIONS, {run.id: revision})
 
     def list_run(self, run: Run) -> None:
@@ -89,33 +91,43 @@ class StoredRuns:
                 _last_read[key] = record
                 return Run.model_validate_json(record)
 
-    def details(self, run_id: str, choose: Callable[[StoredDetails], Chosen]) -> Chosen:
-        """It starts again if the run is revised meanwhile, since the old pages are then deleted."""
-        while not (revision := self._revision(run_id)):
-            record = self._joined(f"{run_id}.{_FORMAT_1_DETAILS}")
-            if not self._revision(run_id):
-                return choose(StoredDetails.of_format_1(record))
-        read = partial(self._groups.get, f"{run_id}.{_PAGES}{revision}", at_once=_PAGES_A_CALL)
-        try:
-            return choose(StoredDetails(read))
-        except KeyError:
+    def details(self, run_id: str) -> RunDetails:
+        """It starts again if the run is revised meanwhile, since the old rows are then deleted."""
+        while True:
+            revision = self._revision(run_id)
+            record = self._joined(
+                f"{run_id}.{_CONTENTS if revision else _FORMAT_1_DETAILS}{revision}"
+            )
             if revision == self._revision(run_id):
-                raise
-        return self.details(run_id, choose)
+                break
+        if not revision:
+            return RunDetails.of_format_1(record)
+        read = partial(self._groups.get, _PAGES, at_once=_PAGES_A_CALL)
+        return RunDetails(Contents.model_validate_json(record), Pages(read))
 
     def delete_unused(self) -> None:
         """Earlier revisions, and runs that were killed before they were listed. Needs the lock."""
         rows = self._groups.rows
         rows.refresh()
         revisions = self._groups.whole(_REVISIONS)
+        listed = self._groups.whole(_SUMMARIES)
         used = [
-            f"{run_id}.{part}{revisions.get(run_id, '')}"
-            for run_id in self._groups.whole(_SUMMARIES)
-            for part in _PARTS
+            f"{run_id}.{part}{revisions.get(run_id, '')}" for run_id in listed for part in _PARTS
         ]
-        unused = {"bool": {"must_not": {"terms": {"group": [_SUMMARIES, _REVISIONS, *used]}}}}
+        unused = {
+            "bool": {"must_not": {"terms": {"group": [_SUMMARIES, _REVISIONS, _PAGES, *used]}}}
+        }
         rows.write([(hit["_id"], None) for hit in rows.scan(query=unused, _source=False)])
+        pages = self._page_names()
+        for run_id in listed.keys() & revisions.keys():
+            pages -= self.details(run_id).contents.names
+        self._groups.put(_PAGES, dict.fromkeys(pages), refresh=False)
         rows.refresh()
+
+    def _page_names(self) -> set[str]:
+        self._groups.rows.refresh()
+        hits = self._groups.rows.scan(query={"term": {"group": _PAGES}}, _source=["name"])
+        return {hit["_source"]["name"] for hit in hits}
 
     def _joined(self, group: str) -> str:
         pieces = self._groups.whole(group, _PIECES_A_CALL)

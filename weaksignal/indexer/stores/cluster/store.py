@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 from weaksignal.batches import batched
@@ -13,15 +13,15 @@ from weaksignal.indexer.stores.cluster.indices import BASE_KINDS, LOCKS, Draft, 
 from weaksignal.indexer.stores.cluster.lease import Lease
 from weaksignal.indexer.stores.cluster.records import Groups, StoredRuns
 from weaksignal.indexer.stores.cluster.texts import Texts, document_from
-from weaksignal.indexer.stores.details import StoredDetails
-from weaksignal.model.documents import Document, Skip
-from weaksignal.model.records import Assignment, Run, RunDetails, RunSummary
-from weaksignal.model.tables import DOCUMENT, Amendment, Row, Tables, joined
+from weaksignal.indexer.stores.details import RunDetails
+from weaksignal.model.documents import Document
+from weaksignal.model.records import Run, RunSummary
+from weaksignal.model.tables import DOCUMENT, Amendment, Row, Supplement, Tables, joined
 from weaksignal.progress import Progress
 from weaksignal.settings import Cluster
 
 if TYPE_CHECKING:
-    from weaksignal.model.corpus import Corpus
+    from weaksignal.model.corpus import Corpus, Streams
 
 
 @contextmanager
@@ -54,13 +54,24 @@ class ClusterStore(Texts):
             self._runs.delete_unused()  # they may quote these documents
             super().remove(ids)
 
+    def snapshot(self) -> AbstractContextManager[None]:
+        """A cluster has none. Readers compare the documents' digests instead."""
+        return nullcontext()
+
+    def streams(self, ids: Sequence[str]) -> "Streams":
+        from weaksignal.indexer.stores.cluster.vectors import load_streams
+
+        return load_streams(self, ids)
+
     @contextmanager
-    def corpus(self) -> Iterator["Corpus"]:
+    def corpus(self, ids: Sequence[str] | None = None) -> Iterator["Corpus"]:
         from weaksignal.indexer.stores.cluster.vectors import load_corpus
 
-        yield load_corpus(self)
+        yield load_corpus(self, ids)
 
-    def save_run(self, run: Run, details: RunDetails, tables: Tables) -> None:
+    def save_run(
+        self, run: Run, details: RunDetails, tables: Tables, supplement: Supplement | None = None
+    ) -> None:
         with self.exclusive():
             self._runs.write(run, details)
             drafts = self._drafts(run.name, tables, run.id)
@@ -73,7 +84,7 @@ class ClusterStore(Texts):
             self._runs.list_run(run)
             self._runs.delete_unused()
 
-    def publish(self, name: str, tables: Tables) -> None:
+    def publish(self, name: str, tables: Tables, supplement: Supplement | None = None) -> None:
         with self.exclusive():
             self._swap_in(self._drafts(name, tables, self._latest_id(name)))
 
@@ -101,15 +112,7 @@ class ClusterStore(Texts):
         return self._runs.run(run_id)
 
     def details(self, run_id: str) -> RunDetails:
-        return self._runs.details(run_id, StoredDetails.whole)
-
-    def assignments(
-        self, run_id: str, signal: str | None = None, offset: int = 0, limit: int | None = None
-    ) -> list[Assignment]:
-        return self._runs.details(run_id, lambda stored: stored.assignments(signal, offset, limit))
-
-    def left_out(self, run_id: str) -> list[Skip]:
-        return self._runs.details(run_id, StoredDetails.left_out)
+        return self._runs.details(run_id)
 
     def read_state(self, section: str, keys: Sequence[str] | None = None) -> dict[str, Any]:
         values = self._state.whole(section) if keys is None else self._state.get(section, keys)
@@ -202,7 +205,8 @@ class ClusterStore(Texts):
     def _drafts(self, name: str, tables: Tables, run_id: str | None) -> list[Draft]:
         everything: dict[str, Iterable[Row]] = dict(tables)
         if "assignments" in tables:
-            everything["tagged"] = self._tagged(tables["assignments"])
+            everything["assignments"] = assignments = list(tables["assignments"])
+            everything["tagged"] = self._tagged(assignments)
         drafts = []
         for kind, rows in everything.items():
             drafts.append(self._indices.draft(kind, name, run_id))

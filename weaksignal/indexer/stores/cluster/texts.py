@@ -13,7 +13,7 @@ from weaksignal.indexer.stores.cluster.mappings import LITERALS, STEMMERS, STEMS
 from weaksignal.indexer.stores.cluster.rows import Change, Rows, key_of
 from weaksignal.indexer.text import literals
 from weaksignal.indexer.text.analyzers import Analyzers, words_of
-from weaksignal.model.documents import Document, Reference
+from weaksignal.model.documents import Document, Listed, Reference, counted_as
 
 _FIELDS = [field.name for field in fields(Reference)]
 # The server's own limits are 10,000 tokens for _analyze and 65,536 values for a filter.
@@ -69,6 +69,24 @@ class Texts:
     def references(self) -> Iterator[Reference]:
         self.make_visible()
         return (_reference(hit["_source"]) for hit in self.document_rows.scan(_source=_FIELDS))
+
+    def count(self) -> tuple[int, int]:
+        self.document_rows.refresh()
+        body = {
+            "size": 0,
+            "track_total_hits": True,
+            "aggs": {"all": {"sum": {"field": "sentences"}}},
+        }
+        reply = self.document_rows.search(body)
+        return reply["hits"]["total"]["value"], round(reply["aggregations"]["all"]["value"])
+
+    def listing(self) -> Iterator[Listed]:
+        self.document_rows.refresh()
+        kinds: dict[Reference, Reference] = {}
+        for hit in self.document_rows.scan(_source=[*_FIELDS, "digest", "sentences"]):
+            row = hit["_source"]
+            about = counted_as(_reference(row))
+            yield Listed(row["id"], row["digest"], row["sentences"], kinds.setdefault(about, about))
 
     def documents(self, ids: Iterable[str]) -> Iterator[Document]:
         def fetch(keys: list[str]) -> list[Document]:

@@ -12,7 +12,17 @@ from weaksignal.indexer.stores.cluster.rows import Rows, key_of
 from weaksignal.indexer.stores.cluster.texts import Texts, document_from, sentence_key
 from weaksignal.indexer.text import east_asian
 from weaksignal.indexer.text.lexicon import Lexicon
-from weaksignal.model.corpus import Corpus, Entry, Integers, Mask, Matrix, Sentences, sum_rows
+from weaksignal.model.corpus import (
+    WORD_ID,
+    Corpus,
+    Entry,
+    Integers,
+    Mask,
+    Matrix,
+    Sentences,
+    Streams,
+    sum_rows,
+)
 
 _DOCUMENTS_A_CALL, _SENTENCES_A_CALL = 250, 2000
 _FREQUENCIES_ONLY = dict.fromkeys(
@@ -82,12 +92,20 @@ def pull_documents(texts: Texts, entries: Sequence[Entry]) -> Vectors:
     return pull(texts.document_rows, keys, _DOCUMENTS_A_CALL)
 
 
-def load_corpus(texts: Texts) -> Corpus:
+def load_streams(texts: Texts, ids: Sequence[str]) -> Streams:
+    lexicon, documents = Lexicon(texts.stems), list(texts.documents(ids))
+    streams = [np.frombuffer(stream, WORD_ID) for stream in lexicon.encode(documents)]
+    names, digests = [d.reference.id for d in documents], [d.digest for d in documents]
+    return Streams(names, digests, streams, lexicon.stems)
+
+
+def load_corpus(texts: Texts, ids: Sequence[str] | None) -> Corpus:
     """The counts are the engine's. The words as written, for names and evidence, come from text."""
     texts.document_rows.refresh()
     lexicon = Lexicon(texts.stems)
     loaded: list[tuple[Entry, bytes]] = []
-    documents = (document_from(hit["_source"]) for hit in texts.document_rows.scan(page=500))
+    every = (document_from(hit["_source"]) for hit in texts.document_rows.scan(page=500))
+    documents = every if ids is None else texts.documents(ids)
     for batch in batched(documents, 1000):
         loaded += zip(map(Entry.of, batch), lexicon.encode(batch), strict=True)
     loaded.sort(key=lambda pair: pair[0].order)
