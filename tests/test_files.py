@@ -19,6 +19,7 @@ from test_readers import PAGE
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
+from weaksignal.indexer import pool
 from weaksignal.indexer.preparing import Preparer
 from weaksignal.indexer.readers import read_stream, workers
 from weaksignal.indexer.text.cleaning import paragraphs
@@ -254,10 +255,10 @@ def test_all_threads_share_one_worker_for_each_core():
         time.sleep(0.05)  # so that the jobs overlap
         return [os.getpid()]
 
-    jobs = [workers.Job("a.pdf", process_id)] * (8 * workers.COUNT)
+    jobs = [workers.Job("a.pdf", process_id)] * (8 * pool.COUNT)
     first, second = set(workers.finish(jobs)), set(workers.finish(jobs))
-    assert len(first | second) <= workers.COUNT
-    workers.stop()
+    assert len(first | second) <= pool.COUNT
+    pool.stop()
     assert first.isdisjoint(workers.finish(jobs))
 
 

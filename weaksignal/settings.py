@@ -18,6 +18,7 @@ from pydantic import (
     model_validator,
 )
 
+from weaksignal.addresses import is_url as is_url
 from weaksignal.errors import SettingsError
 
 Fraction = Annotated[float, Field(gt=0, le=1)]
@@ -47,10 +48,6 @@ Location = Annotated[
 
 
 THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
-
-
-def is_url(location: str) -> bool:
-    return location.lower().startswith(("http://", "https://"))
 
 
 def secret(variable: str) -> str | None:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
-from hashlib import blake2b
 
 from weaksignal import limits
 from weaksignal.indexer.sources import site_of, source_of
@@ -12,14 +11,6 @@ from weaksignal.indexer.text.languages import Detector
 from weaksignal.indexer.text.pages import first_sentences
 from weaksignal.indexer.text.sentences import Splitter
 from weaksignal.model.documents import Document, RawDocument, Skip
-
-
-def digest(raw: RawDocument) -> str:
-    """Changes with the document, but not with where or when it was found."""
-    about = raw.reference
-    parts = [about.title, about.url, about.date, about.language, about.source, raw.text]
-    joined = "\0".join(part or "" for part in [*parts, *about.authors, *about.institutions])
-    return blake2b(joined.encode(errors="replace"), digest_size=16).hexdigest()
 
 
 def today() -> str:
@@ -54,7 +45,7 @@ class Preparer:
             source=source_of(raw.reference, site),
             collected=raw.reference.collected or today(),
         )
-        document = Document(reference, self.split(paragraphs, read_as), digest(raw))
+        document = Document(reference, self.split(paragraphs, read_as), raw.digest)
         if len(raw.pages) < 2:
             return document
         # A title is not looked for, since it may come from the file's properties.

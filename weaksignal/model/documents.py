@@ -1,10 +1,16 @@
 """A document on its way from a source to a store."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from hashlib import blake2b
+from operator import attrgetter
 from pathlib import PurePath
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from weaksignal.settings import DatedBy, is_url
+from weaksignal.addresses import is_url
+
+if TYPE_CHECKING:
+    from weaksignal.settings import DatedBy
 
 # What an id was taken from. An accession number is a database's, and so the same in every file.
 NamedBy = Literal["id", "accession", "url", "path", "text"]
@@ -31,6 +37,10 @@ class Reference:
     collected: str | None = None  # the day it was first indexed
     read_as: str = "en"  # the language of its stemming, even where its own is unknown
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A frozen class with slots is otherwise slow to send to a worker."""
+        return Reference, attrgetter(*self.__match_args__)(self)
+
     @property
     def country(self) -> str | None:
         """From the site's ending, unless that is sold as a generic one."""
@@ -38,7 +48,7 @@ class Reference:
         is_national = len(ending) == 2 and ending.isalpha() and ending not in _GENERIC_ENDINGS
         return _COUNTRIES.get(ending) or (ending.upper() if is_national else None)
 
-    def date_by(self, dated_by: DatedBy) -> str | None:
+    def date_by(self, dated_by: "DatedBy") -> str | None:
         return self.collected if dated_by == "crawl" else self.date
 
     @property
@@ -69,7 +79,7 @@ def counted_as(about: Reference) -> Reference:
     return replace(about, id="", title=None, url=None, query=None, authors=authors)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class RawDocument:
     """A document as a reader found it."""
 
@@ -80,12 +90,20 @@ class RawDocument:
     address: str | None = None  # where a page was served, if its id is a canonical link elsewhere
     pages: tuple[str, ...] = ()  # the text of each page or slide, if it has any
 
+    @cached_property
+    def digest(self) -> str:
+        """Changes with the document, but not with where or when it was found."""
+        about = self.reference
+        parts = [about.title, about.url, about.date, about.language, about.source, self.text]
+        joined = "\0".join([part or "" for part in [*parts, *about.authors, *about.institutions]])
+        return blake2b(joined.encode(errors="replace"), digest_size=16).hexdigest()
+
     def at_own_address(self) -> "RawDocument":
         about = replace(self.reference, id=self.address or self.reference.id, url=self.address)
         return replace(self, reference=about, address=None) if self.address else self
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Document:
     """A document as it is stored: cleaned, and split into paragraphs of sentences."""
 

@@ -13,6 +13,7 @@ from typing import IO
 
 from weaksignal import limits
 from weaksignal.batches import batched
+from weaksignal.indexer import pool
 from weaksignal.indexer.likeness import Wording, is_split_into
 from weaksignal.indexer.preparing import Preparer, prepare_in_worker
 from weaksignal.indexer.readers import read_file, workers
@@ -175,9 +176,9 @@ class DocumentAdder:
         for changes in batches:
             job = None
             if pending and changes:  # starting the workers is not worth it for a single batch
-                job = workers.submit(partial(prepare_in_worker, self._language, _named(changes)))
+                job = pool.submit(partial(prepare_in_worker, self._language, _named(changes)))
             pending.append((changes, job))
-            if len(pending) > workers.COUNT:
+            if len(pending) > pool.COUNT:
                 self._store_prepared(*pending.popleft())
                 yield
         for waiting in pending:

@@ -9,7 +9,6 @@ from string import digits
 from typing import Literal
 
 from weaksignal.indexer.likeness import Comparison, Lookalikes, Template, Wording, overlap
-from weaksignal.indexer.preparing import digest
 from weaksignal.indexer.stores import Store
 from weaksignal.indexer.urls import doi_address
 from weaksignal.model.documents import RawDocument
@@ -55,7 +54,7 @@ class Recogniser:
     def at_first_sight(self, raw: RawDocument) -> Verdict | None:
         """For what is plainly known or plainly new."""
         raw = self._at_usual_address(raw)
-        about, content = raw.reference, digest(raw)
+        about, content = raw.reference, raw.digest
         family = self._catalogue.family(about.id)
         if name := self._known_as(raw, content, family):
             self._known[about.origin] += 1
@@ -66,7 +65,7 @@ class Recogniser:
 
     def as_moved(self, raw: RawDocument) -> Verdict | None:
         """For what has only another name or row number than before."""
-        origin, content = raw.reference.origin, digest(raw)
+        origin, content = raw.reference.origin, raw.digest
         for name in self._catalogue.with_digest(content):
             holders = self._catalogue.holders(name)
             former = [key for key in self._left_by(name, origin) if holders[key] == content]
@@ -129,7 +128,7 @@ class Recogniser:
         return raw.at_own_address() if raw.address in self._catalogue.versions else raw
 
     def _compared(self, raw: RawDocument) -> Verdict:
-        about, content, new = raw.reference, digest(raw), Wording.of(raw)
+        about, content, new = raw.reference, raw.digest, Wording.of(raw)
         family = self._catalogue.family(about.id)
         relatives = [self._comparison(name, new) for name in family] if len(family) <= _FEW else []
         if raw.address and family and not any(self._awaits(n, about.origin) for n in family):

@@ -25,7 +25,7 @@ from typing import Any, Literal
 from loky.backend import get_context
 
 from weaksignal.errors import MissingStudyError, WeakSignalError
-from weaksignal.indexer.readers import workers
+from weaksignal.indexer import pool
 
 Work = Callable[..., Any]
 State = Literal["waiting", "running", "done", "failed", "stopped"]
@@ -170,5 +170,5 @@ def _perform(pickled: bytes, connection: Connection, collect_after: tuple[int, .
         traceback.print_exc()
         send("failed", f"A fault in weaksignal ended the job: {error!r}. Its window has the trace.")
     # Idle parsers would be waited for, and their locks reported as leaked.
-    workers.stop()
+    pool.stop()
     gc.freeze()  # or the interpreter would search every object for cycles as it ends

@@ -1,26 +1,27 @@
 """Parse documents in other processes: on all cores, and where a crash or a stall harms no other."""
 
-import atexit
 import faulthandler
 import os
 import threading
-import time
-import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from typing import TypeVar
 
 from weaksignal import limits
 from weaksignal.decoding import Unreadable
+from weaksignal.indexer import pool
 from weaksignal.model.documents import Reading, Skip
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
-COUNT = min(os.cpu_count() or 1, 8)
-_IDLE_SECONDS = 30
-_one_at_a_time, _submitting = threading.Lock(), threading.Lock()
+# Enough to keep every worker busy, and few enough that their files fit in memory.
+AT_ONCE = 2 * pool.COUNT
+# What needs no worker waits behind the jobs before it, but no more than this.
+_MOST_WAITING = 100
+_one_at_a_time = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -31,48 +32,13 @@ class Job:
     work: Callable[[], list[Reading]]
 
 
-def submit(work: Callable[[], Result]) -> Future[Result]:
-    with _submitting:
-        try:
-            return _shared_pool().submit(work)
-        except BrokenExecutor:
-            _shared_pool.cache_clear()
-            return _shared_pool().submit(work)
-
-
-def stop() -> None:
-    """End the workers once their work is done. Later work starts new ones."""
-    with _submitting:
-        _shared_pool().shutdown()
-        _shared_pool.cache_clear()
-
-
-@cache
-def _shared_pool() -> Executor:
-    """loky's reusable executor is one for each thread, which would multiply the processes."""
-    return _pool(COUNT)
-
-
-# A pool that is let go while the interpreter takes its modules apart prints a traceback.
-atexit.register(_shared_pool.cache_clear)
-
-
-def _pool(size: int) -> Executor:
-    import loky
-
-    pool: Executor = loky.ProcessPoolExecutor(
-        size, timeout=_IDLE_SECONDS, initializer=_start_worker, initargs=(os.getpid(),)
-    )
-    return pool
-
-
 def isolated(work: Callable[[], Result]) -> Result:
     """Raises Unreadable if the work fails, crashes or stalls."""
     try:
-        outcome = submit(partial(_guarded, work)).result()
+        outcome = pool.submit(partial(_guarded, work)).result()
     except (BrokenExecutor, RuntimeError):
         # One bad document breaks the whole pool, so each that was under way is tried alone.
-        with _one_at_a_time, _pool(1) as alone:
+        with _one_at_a_time, pool.new_pool(1) as alone:
             try:
                 outcome = alone.submit(_guarded, work).result()
             except BrokenExecutor:
@@ -83,7 +49,7 @@ def isolated(work: Callable[[], Result]) -> Result:
     return outcome
 
 
-def finish(items: Iterable[Reading | Job]) -> Iterator[Reading]:
+def finish(items: Iterable[Item | Job]) -> Iterator[Item | Reading]:
     """Do the jobs among these items, several at once, and keep the order."""
 
     def run(job: Job) -> list[Reading]:
@@ -92,17 +58,23 @@ def finish(items: Iterable[Reading | Job]) -> Iterator[Reading]:
         except Unreadable as error:
             return [Skip(job.place, error.reason, error.detail)]
 
-    with ThreadPoolExecutor(2 * COUNT) as threads:
-        pending: deque[Future[list[Reading]]] = deque()
+    def results_of(job: Future[list[Reading]], following: list[Item]) -> list[Item | Reading]:
+        return [*job.result(), *following]
+
+    with ThreadPoolExecutor(AT_ONCE) as threads:
+        # Each job, with the items that follow it.
+        pending: deque[tuple[Future[list[Reading]], list[Item]]] = deque()
         for item in items:
             if isinstance(item, Job):
-                pending.append(threads.submit(run, item))
-            while len(pending) > (2 * COUNT if isinstance(item, Job) else 0):
-                yield from pending.popleft().result()
-            if not isinstance(item, Job):
+                pending.append((threads.submit(run, item), []))
+            elif pending:
+                pending[-1][1].append(item)
+            else:
                 yield item
-        for future in pending:
-            yield from future.result()
+            while pending and (len(pending) > AT_ONCE or len(pending[-1][1]) > _MOST_WAITING):
+                yield from results_of(*pending.popleft())
+        for waiting in pending:
+            yield from results_of(*waiting)
 
 
 def _guarded(work: Callable[[], Result]) -> Result | Unreadable:
@@ -117,18 +89,3 @@ def _guarded(work: Callable[[], Result]) -> Result | Unreadable:
             return Unreadable("corrupt file", str(error)[:200] or type(error).__name__)
         finally:
             faulthandler.cancel_dump_traceback_later()
-
-
-def _start_worker(parent: int) -> None:
-    import logging
-    import signal
-
-    def leave_with_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(1)
-        os._exit(0)
-
-    logging.disable()
-    warnings.simplefilter("ignore")
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
-    threading.Thread(target=leave_with_parent, daemon=True).start()

@@ -15,6 +15,7 @@ _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff
 COLOUR_CODE = re.compile("\x1b\\[[0-9;]*m")
 _CONTROL = re.compile(f"{COLOUR_CODE.pattern}|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f]")
 _PLAIN = {"’": "'", "ʼ": "'", "\u2010": "-", "\u2011": "-"}
+_PLAIN_BYTES = b"\n" + bytes(range(ord(" "), ord("~") + 1))
 _QUOTE_MARKS = re.compile(r"[>\s]*")
 _BULLET = re.compile(r"(?:[-*•▪–]|\d{1,2}[.)])\s")
 _BROKEN_WORD = re.compile(r"[^\W\d_]{2}-")
@@ -29,7 +30,14 @@ def normalise(text: str) -> str:
         text = _STYLED.sub(lambda styled: unicodedata.normalize("NFKC", styled[0]), text)
         for fancy, plain in _PLAIN.items():
             text = text.replace(fancy, plain)
-    return text if text.replace("\n", "").isprintable() else _CONTROL.sub(" ", text)
+    return text if _is_printable(text) else _CONTROL.sub(" ", text)
+
+
+def _is_printable(text: str) -> bool:
+    """But for its line breaks. Deleting bytes is several times quicker than asking of each."""
+    if text.isascii():
+        return not text.encode().translate(None, _PLAIN_BYTES)
+    return text.replace("\n", "").isprintable()
 
 
 def one_line(text: str) -> str:
@@ -44,19 +52,24 @@ def readable(text: str) -> str:
 def paragraphs(text: str) -> list[str]:
     """Hard-wrapped lines are joined, and the marks of quoted replies removed."""
     text = normalise(text)
-    compounds = set(_COMPOUND.findall(text)) if "-\n" in text or "-\r" in text else set()
+    compounds = set(_COMPOUND.findall(text)) if _has_broken_word(text) else set()
     return [paragraph for block in _blocks(text) for paragraph in _unwrap(block, compounds)]
+
+
+def _has_broken_word(text: str) -> bool:
+    # One character is found far sooner than two.
+    return any(end in text and f"-{end}" in text for end in "\n\r")
 
 
 def _blocks(text: str) -> Iterator[list[str]]:
     """Runs of lines between blank lines, at one depth of quotation."""
     block: list[str] = []
-    depth = 0
+    depth, is_printable = 0, _is_printable(text)
     for line in text.splitlines():
         marks = _QUOTE_MARKS.match(line)
         assert marks
         line = line[marks.end() :].rstrip()
-        if "  " in line or not line.isprintable():
+        if "  " in line or not (is_printable or line.isprintable()):
             line = " ".join(line.split())
         if block and (not line or marks[0].count(">") != depth):
             yield block

@@ -44,11 +44,14 @@ class Splitter:
                 sentences.append(paragraph[start:end].strip())
                 start = end
         sentences.append(paragraph[start:].strip())
-        return [piece for sentence in sentences if sentence for piece in _cut(sentence)]
+        if max(map(len, sentences)) > limits.SENTENCE_CHARACTERS:
+            return [piece for sentence in sentences if sentence for piece in _cut(sentence)]
+        return list(filter(None, sentences))
 
     def _ends_sentence(self, word: str, stop: str, opening: str) -> bool:
         # To the library all words are alike, unless they hold a dot or are in its list.
-        if "." not in word and self._listed.isdisjoint(_WORD.findall(word)):
+        pieces = (word,) if word.isalpha() else _WORD.findall(word)
+        if "." not in word and self._listed.isdisjoint(pieces):
             word = "ordinary"
         letter = opening[-1]
         kind = "A" if letter.isupper() else "a" if letter.islower() else letter
@@ -67,8 +70,6 @@ def sentences_of(text: str, language: str) -> list[str]:
 
 def _cut(sentence: str) -> list[str]:
     width = limits.SENTENCE_CHARACTERS
-    if len(sentence) <= width:
-        return [sentence]
     pieces = []
     start = 0
     while len(sentence) - start > width:

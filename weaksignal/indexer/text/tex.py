@@ -4,13 +4,16 @@ import re
 from functools import lru_cache
 from typing import Any
 
+# Most patterns here open with a sign, and look behind only after it: that search is far quicker.
+# This one cannot, so it is tried only on a text that has one of these.
+_PATH_HINTS = (":\\", "%\\", "HK", "\\\\")
 _PATH = re.compile(
     r"((?:\b[A-Za-z]:|%\w+%|\bHK[A-Z_]+|(?<![\w\\])\\(?=\\[\w.$-]+\\\w))"
     r"\\[^\s$]*(?: (?:[\w()]+ )?[\w()]+\\[^\s$]*)*)"
 )
 # As in Pandoc: no space inside the dollars, and no digit after them, so "$5 to $10" is no formula.
 _FORMULA = re.compile(
-    r"(?<!\\)\$\$?(?P<inner>[^\s$][^$]{0,400}?| ?\\[^$]{1,400}? )(?<![\\/:,])\$\$?(?![\d{])"
+    r"\$(?<!\\\$)\$?(?P<inner>[^\s$][^$]{0,400}?| ?\\[^$]{1,400}? )(?<![\\/:,])\$\$?(?![\d{])"
     r"|\\\((?P<round>(?:(?!\\\().){1,400}?)\\\)"
 )
 _MATH_COMMAND = re.compile(r"\\[A-Za-z][a-z]")
@@ -18,22 +21,28 @@ _MATH_COMMAND = re.compile(r"\\[A-Za-z][a-z]")
 _NO_FORMULA = re.compile(
     r"[@\"`;#&?]|\n\s*\n|[^\W\d]{4} [^\W\d]{3}|[A-Z]{4}|^[A-Z][a-z]{3}|[=(\[]$"
 )
+_NO_SYMBOLS = re.compile(r"[^\W\d]{4}|\d-$|^\d.* [^\W\d]")
+_OPERATOR = re.compile(r"[\w})|] ?[_^=<>] ?[\w{(-]|^[_^]\S")
+_SUBSCRIPT, _DEGREE = re.compile(r"_(?<!\\_)"), re.compile(r"\^\{?\\circ\}?")
 _ACCENT = re.compile(
     r"""\\(?P<mark>["'`^~]|[=.](?=\{)|[cvuHkr](?=\{|\ \w\w*\}))\ ??"""
     r"(?:\{(?P<braced>\\[ij]|[A-Za-z])\}|(?P<bare>\\[ij]\b\ ?|[A-Za-z]))"
 )
 _CLOSING_QUOTE = re.compile(r"""\\["'](?![A-Za-z{\\])""")
-_SURELY_TEX = re.compile(r"\\[A-Za-z]{2,}\*?\{|\{\\[A-Za-z]+[ }]|\d ?\\%|[\w ]\\&[\w ]")
+_SURELY_TEX = re.compile(
+    r"\\(?:[A-Za-z]{2,}\*?\{|(?<=\{\\)[A-Za-z]+[ }]|(?:(?<=\d\\)|(?<=\d \\))%|(?<=[\w ]\\)&[\w ])"
+)
 # Only in a text that is surely TeX is "$ x $" a formula.
-_SPACED_FORMULA = re.compile(r"(?<![\\\d])\$(?! ?\d[\d.,]* ?[A-Za-z]{2})([^$]{1,200})\$(?! ?\d)")
+_SPACED_FORMULA = re.compile(r"\$(?<![\\\d]\$)(?! ?\d[\d.,]* ?[A-Za-z]{2})([^$]{1,200})\$(?! ?\d)")
 _ARGUMENT = r"\{([^{}]*)\}"
 # Their first argument is a key, an address or a colour, and not text.
 _WITH_KEY = re.compile(
-    r"~?\\(?:cite\w*|(?:eq|auto|c)?ref|label|begin|end|href|(?:text)?color|[hv]space)\*?"
+    r"(?:~\\|\\)(?:cite\w*|(?:eq|auto|c)?ref|label|begin|end|href|(?:text)?color|[hv]space)\*?"
     rf"(?:\[[^][]*\])*{_ARGUMENT}"
 )
 _FRACTION = re.compile(rf"\\[dt]?frac{_ARGUMENT}{_ARGUMENT}")
-_COMMAND = re.compile(r"\\([A-Za-z]+)(?:(?=\{[^}])|( ?))|\\([^A-Za-z])|[{}]")
+_COMMAND = re.compile(r"\\([A-Za-z]+)(?:(?=\{[^}])|( ?))|\\([^A-Za-z])|\{|\}")
+_TIE = re.compile(r"~(?<=[\w.]~)(?=\w)")
 _LETTERS = frozenset(("o", "O", "l", "L", "i", "j", "ss", "ae", "AE", "oe", "OE", "aa", "AA"))
 # After a longer word, a backslash more likely parts the folders of a path.
 _LONE_COMMAND = re.compile(
@@ -45,7 +54,8 @@ def without_tex(text: str, *, is_tex: bool = False) -> str:
     """Text that shows no sign of TeX comes back as it is, unless it is known to be TeX."""
     if "\\" not in text and "$" not in text and not is_tex:
         return text
-    parts = _PATH.split(text)  # the odd ones are paths
+    # The odd ones are paths.
+    parts = _PATH.split(text) if any(map(text.__contains__, _PATH_HINTS)) else [text]
     written = parts[::2]
     plain = [_with_accents(_FORMULA.sub(_formula, part)) for part in written]
     if is_tex or plain != written or any(map(_has_commands, plain)):
@@ -66,8 +76,8 @@ def _is_formula(found: re.Match[str], inner: str) -> bool:
         return False
     if found.string[found.start() - 1 : found.start()].isalnum():
         return inner[0] in "_^"  # as in CO$_2$
-    is_short = len(inner) <= 20 and not re.search(r"[^\W\d]{4}|\d-$|^\d.* [^\W\d]", inner)
-    return is_short or bool(re.search(r"[\w})|] ?[_^=<>] ?[\w{(-]|^[_^]\S", inner))
+    is_short = len(inner) <= 20 and not _NO_SYMBOLS.search(inner)
+    return is_short or bool(_OPERATOR.search(inner))
 
 
 def _formula(found: re.Match[str]) -> str:
@@ -75,7 +85,7 @@ def _formula(found: re.Match[str]) -> str:
     if not _is_formula(found, inner):
         return found[0]
     # A subscript joins its word, as in CO2. A power keeps its mark, so that 10^6 is not 106.
-    return re.sub(r"(?<!\\)_", "", re.sub(r"\^\{?\\circ\}?", "°", inner)).strip()
+    return _SUBSCRIPT.sub("", _DEGREE.sub("°", inner)).strip()
 
 
 def _with_accents(text: str) -> str:
@@ -111,9 +121,10 @@ def _without_commands(text: str) -> str:
         return gap + symbol + (space if is_spaced else "")
 
     text = _FRACTION.sub(r"\1/\2", _WITH_KEY.sub("", _SPACED_FORMULA.sub(r"\1", text)))
-    return re.sub(r"(?<=[\w.])~(?=\w)", " ", _COMMAND.sub(plain, text))
+    return _TIE.sub(" ", _COMMAND.sub(plain, text))
 
 
+@lru_cache(maxsize=5000)
 def _symbol(name: str) -> str:
     """What a command without arguments stands for, such as α. Of most, nothing."""
     if name in ("TeX", "LaTeX"):

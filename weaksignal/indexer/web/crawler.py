@@ -83,7 +83,7 @@ class Crawler:
         closed = {v.host: v.not_before for v in plan.earlier.values() if v.host and v.not_before}
         self._fetcher = Fetcher(client, closed, self._room)
         self._tasks = asyncio.TaskGroup()
-        self._parsers = ThreadPoolExecutor(2 * workers.COUNT)
+        self._parsers = ThreadPoolExecutor(workers.AT_ONCE)
         self._parsing = 0
         self._depth_left: dict[str, int] = {}
         self._pages: dict[str, Visit] = {}
