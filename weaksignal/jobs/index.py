@@ -10,9 +10,10 @@ from weaksignal.model.documents import Skip
 from weaksignal.model.indexing import Indexed
 from weaksignal.progress import Progress, silent
 from weaksignal.settings import Study
-from weaksignal.study.adding import DocumentAdder, batches_from
+from weaksignal.study.adding import DocumentAdder, in_batches
 from weaksignal.study.named_columns import keep_named_columns, with_named_columns
-from weaksignal.study.origins import gone_documents
+from weaksignal.study.origins import gone_documents, vanished_files
+from weaksignal.study.receipts import Receipts
 from weaksignal.study.removing import remove_documents
 
 if TYPE_CHECKING:
@@ -45,8 +46,10 @@ def index(
     with open_store(study, create=True) as store:
         adder = DocumentAdder(store, study, read)
         inputs = with_named_columns(store, files, study.input)
-        for _ in adder.take(batches_from(inputs, progress)):
+        receipts = Receipts(store, adder.catalogue)
+        for _ in adder.take(in_batches(receipts.read(inputs, progress))):
             progress("Documents indexed", adder.outcomes.total())
+        receipts.forget(vanished_files(adder.catalogue, read, folders))
         keep_named_columns(store, inputs, adder)
         visited: set[str] = set()
         dead_pages: set[str] = set()
@@ -62,9 +65,8 @@ def index(
             gone = sorted(set(gone) - set(split))
         if prune:
             remove_documents(store, gone)
-    is_empty = not adder.catalogue.versions
     # A scheduled crawl may well find nothing new.
-    if not adder.outcomes.total() and not gone and (adder.skipped or is_empty):
+    if not adder.outcomes.total() and not gone and (adder.skipped or adder.catalogue.is_empty):
         first = adder.skipped[0] if adder.skipped else Skip("", "the sources hold none")
         cause = ": ".join(filter(None, [first.place, first.reason, first.detail]))
         raise SourceError(" ".join([f"No document could be read: {cause}.", *adder.warnings[:1]]))

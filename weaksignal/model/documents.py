@@ -1,6 +1,6 @@
 """A document on its way from a source to a store."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import blake2b
 from operator import attrgetter
@@ -8,12 +8,15 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from weaksignal.addresses import is_url
+from weaksignal.model.places import ShortPlace
 
 if TYPE_CHECKING:
     from weaksignal.settings import DatedBy
 
 # What an id was taken from. An accession number is a database's, and so the same in every file.
 NamedBy = Literal["id", "accession", "url", "path", "text"]
+
+NO_MARK = 0
 
 _GENERIC_ENDINGS = {"ai", "cc", "co", "fm", "gg", "io", "ly", "me", "sh", "so", "to", "tv", "ws"}
 _COUNTRIES = {"uk": "GB", "gov": "US", "edu": "US", "mil": "US"}
@@ -89,6 +92,7 @@ class RawDocument:
     named_by: NamedBy = "id"
     address: str | None = None  # where a page was served, if its id is a canonical link elsewhere
     pages: tuple[str, ...] = ()  # the text of each page or slide, if it has any
+    mark: int = field(default=NO_MARK, compare=False)  # by which its row will be known again
 
     @cached_property
     def digest(self) -> str:
@@ -161,4 +165,19 @@ class ColumnsRead:
     unused_dates: list[str]  # other columns that hold dates
 
 
-Reading = RawDocument | Skip | Caveat | ColumnsRead
+@dataclass(frozen=True, slots=True)
+class Unchanged:
+    """Documents that follow one another in a file, and are stored as they stand there."""
+
+    origin: str
+    ids: list[str] = field(default_factory=list)
+    places: list[ShortPlace] = field(default_factory=list)
+    marks: list[int] = field(default_factory=list)
+
+    def append(self, name: str, place: ShortPlace, mark: int) -> None:
+        self.ids.append(name)
+        self.places.append(place)
+        self.marks.append(mark)
+
+
+Reading = RawDocument | Unchanged | Skip | Caveat | ColumnsRead

@@ -2,12 +2,11 @@
 
 import pickle
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
 from dataclasses import asdict, replace
-from functools import partial
-from pathlib import Path
+from functools import cache, partial
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
@@ -16,7 +15,6 @@ from weaksignal.batches import batched
 from weaksignal.indexer import pool
 from weaksignal.indexer.likeness import Wording, is_split_into
 from weaksignal.indexer.preparing import Preparer, prepare_in_worker
-from weaksignal.indexer.readers import read_file, workers
 from weaksignal.indexer.stores import Store, Version
 from weaksignal.indexer.stores.state import SKIPPED
 from weaksignal.model.documents import (
@@ -27,9 +25,10 @@ from weaksignal.model.documents import (
     RawDocument,
     Reading,
     Skip,
+    Unchanged,
 )
-from weaksignal.progress import Progress
-from weaksignal.settings import Input, Study
+from weaksignal.model.places import ShortPlace, in_full, shortened
+from weaksignal.settings import Study
 from weaksignal.study.catalogue import Catalogue
 from weaksignal.study.origins import DUPLICATE, EXCLUDED, SHORTER, containers
 from weaksignal.study.recognising import Recogniser, Verdict
@@ -38,24 +37,21 @@ from weaksignal.study.selecting import Selector
 # Each batch is one transaction: large enough to be fast, small enough to lose little on Ctrl-C.
 _BATCH_CHARACTERS = 3 * limits.MEGABYTE
 _BATCH_DOCUMENTS = 1000
+# What a reading weighs in a batch beside its text, and a document that is only counted.
+_RECORD_CHARACTERS, _UNCHANGED_CHARACTERS = 300, 10
 # More readings than this wait on disk.
 _WAITING_BYTES = 20 * limits.MEGABYTE
 # A reading to be stored, and the version that it is meant to replace.
 _Change = tuple[Verdict, Version | None]
 
 
-def batches_from(files: Mapping[Path, Input], progress: Progress) -> Iterator[list[Reading]]:
-    """Each file comes with the settings that it is read by."""
-
-    def read() -> Iterator[Reading | workers.Job]:
-        for done, (path, settings) in enumerate(files.items(), 1):
-            yield from read_file(path, settings)
-            progress("Files read", done, len(files))
-
+def in_batches(readings: Iterable[Reading]) -> Iterator[list[Reading]]:
     def size(reading: Reading) -> int:
-        return 300 + (len(reading.text) if isinstance(reading, RawDocument) else 0)
+        if isinstance(reading, Unchanged):
+            return _UNCHANGED_CHARACTERS * len(reading.ids)
+        return _RECORD_CHARACTERS + (len(reading.text) if isinstance(reading, RawDocument) else 0)
 
-    return batched(workers.finish(read()), _BATCH_CHARACTERS, size)
+    return batched(readings, _BATCH_CHARACTERS, size)
 
 
 class DocumentAdder:
@@ -68,7 +64,6 @@ class DocumentAdder:
         self._excluded = Selector(study.exclude)
         self._unstored: dict[str, Verdict] = {}
         self._overtaken: list[RawDocument] = []
-        self._first_places: dict[str, str] = {}
         self.catalogue = Catalogue(store)
         self.recogniser = Recogniser(store, self.catalogue, self._unstored, files)
         self.outcomes: Counter[str] = Counter()
@@ -95,8 +90,8 @@ class DocumentAdder:
 
     def split_files(self, gone: Iterable[str]) -> list[str]:
         """Those that were a whole file, whose articles have now been stored one by one."""
-        met = self.catalogue.met_in
-        candidates = [name for name in gone if met(self.catalogue.versions[name].origin)]
+        met = cache(self.catalogue.met_in)
+        candidates = [name for name in gone if met(self.catalogue.origin_of(name))]
         return [
             whole.reference.id
             for batch in batched(candidates, _BATCH_DOCUMENTS)
@@ -120,7 +115,10 @@ class DocumentAdder:
     def _plain_cases(self, readings: Sequence[Reading], unclear: IO[bytes]) -> list[_Change]:
         changes, waiting = [], []
         for reading in readings:
-            if isinstance(reading, Skip):
+            if isinstance(reading, Unchanged):
+                self.recogniser.count_as_known(reading.origin, len(reading.ids))
+                self._count_unchanged(reading.origin, zip(reading.ids, reading.places, strict=True))
+            elif isinstance(reading, Skip):
                 self.skipped.append(reading)
             elif isinstance(reading, Caveat):
                 self.warnings.append(reading.message)
@@ -148,8 +146,7 @@ class DocumentAdder:
     def _enter(self, verdict: Verdict) -> _Change | None:
         """Brings the catalogue up to date. Returns what is to be stored, if anything."""
         name, place, origin = verdict.id, verdict.raw.place, verdict.raw.reference.origin
-        before, earlier = self.catalogue.versions.get(name), self._first_places.get(name)
-        self._first_places.setdefault(name, place)
+        before = self.catalogue.version(name)
         former = self.recogniser.former_holders(verdict) if before else []
         is_change = verdict.kind in ("new", "version")
         if is_change:
@@ -157,26 +154,37 @@ class DocumentAdder:
                 name, Version(verdict.digest, origin, before.collected if before else None)
             )
             self._unstored[name] = verdict
-        if name not in self.catalogue.met_in(origin):
-            self.catalogue.meet(name, origin, verdict.digest)
+        elif not self.catalogue.has_met(name, origin):
+            self.catalogue.hold(name, origin, verdict.digest)
+        if verdict.kind in ("known", "copy"):
+            self._count_unchanged(origin, [(name, shortened(place, origin))])
+        else:
+            self.catalogue.meet(name, origin, shortened(place, origin))
         self.catalogue.release(name, former)
-        if is_change:
-            return verdict, before
         if verdict.kind == "shorter copy":
             self.skipped.append(Skip(place, SHORTER, f"the full text of {name} is kept"))
-        elif earlier:
-            self.skipped.append(Skip(place, DUPLICATE, f"{earlier} is the same document, {name}"))
-        else:
-            self.outcomes["unchanged"] += 1
-        return None
+        return (verdict, before) if is_change else None
+
+    def _count_unchanged(self, origin: str, found: Iterable[tuple[str, ShortPlace]]) -> None:
+        """Unless this run has met them before."""
+        unchanged, meet = 0, self.catalogue.meet
+        for name, place in found:
+            if earlier := meet(name, origin, place):
+                detail = f"{earlier} is the same document, {name}"
+                self.skipped.append(Skip(in_full(place, origin), DUPLICATE, detail))
+            else:
+                unchanged += 1
+        self.outcomes["unchanged"] += unchanged
 
     def _store_all(self, batches: Iterable[list[_Change]]) -> Iterator[None]:
         """Workers prepare the next batches while one is stored."""
         pending: deque[tuple[list[_Change], Future[list[Document | Skip]] | None]] = deque()
+        has_begun = False
         for changes in batches:
             job = None
-            if pending and changes:  # starting the workers is not worth it for a single batch
+            if has_begun and changes:  # starting the workers is not worth it for a single batch
                 job = pool.submit(partial(prepare_in_worker, self._language, _named(changes)))
+            has_begun = has_begun or bool(changes)
             pending.append((changes, job))
             if len(pending) > pool.COUNT:
                 self._store_prepared(*pending.popleft())
@@ -229,7 +237,6 @@ class DocumentAdder:
                 self.qualified.append(verdict.id)
             return True
         self.catalogue.take_back(verdict.id, raw.reference.origin, stored)
-        self._first_places.pop(verdict.id, None)
         return False
 
 

@@ -50,13 +50,10 @@ def gone_documents(
     left: dict[str, set[str]] = {}
     caveats = []
     for origin in catalogue.origins:
-        is_covered = file_of(origin) in files or (
-            not folders.isdisjoint(containers(origin)) and has_vanished(origin)
-        )
+        is_covered = file_of(origin) in files or _has_left(origin, folders)
         if not is_covered and origin not in dead_pages:
             continue
-        met = catalogue.met_in(origin)
-        missing = [name for name in catalogue.held_by(origin) if name not in met]
+        missing = catalogue.awaited_in(origin)
         has_failed = origin in partly_read or not failures.isdisjoint([origin, *containers(origin)])
         if origin in dead_pages or not has_failed:
             for name in missing:
@@ -72,6 +69,16 @@ def gone_documents(
     for name in left.keys() - gone:
         catalogue.release(name, left[name])
     return sorted(gone), caveats
+
+
+def vanished_files(catalogue: Catalogue, files: Set[str], folders: Set[str]) -> set[str]:
+    """Those that held documents, and have left the folders that this run has read."""
+    unread = {file_of(origin) for origin in catalogue.origins} - files
+    return {file for file in unread if _has_left(file, folders)}
+
+
+def _has_left(origin: str, folders: Set[str]) -> bool:
+    return not folders.isdisjoint(containers(origin)) and has_vanished(origin)
 
 
 def _may_hide_documents(skip: Skip, files: Set[str]) -> bool:

@@ -51,6 +51,10 @@ class Recogniser:
         self._fetched: dict[str, Wording] = {}
         self.stand_ins: set[str] = set()  # summaries and walls, stored in their pages' stead
 
+    def count_as_known(self, origin: str, rows: int) -> None:
+        """Those that were recognised before they were read."""
+        self._known[origin] += rows
+
     def at_first_sight(self, raw: RawDocument) -> Verdict | None:
         """For what is plainly known or plainly new."""
         raw = self._at_usual_address(raw)
@@ -69,7 +73,7 @@ class Recogniser:
         for name in self._catalogue.with_digest(content):
             holders = self._catalogue.holders(name)
             former = [key for key in self._left_by(name, origin) if holders[key] == content]
-            if former and name not in self._catalogue.met_in(origin):
+            if former and not self._catalogue.has_met(name, origin):
                 self._known[origin] += 1
                 return Verdict(raw, content, "known", name)
         self._strangers[origin] += 1
@@ -108,7 +112,7 @@ class Recogniser:
             if not holders:
                 continue
             versions = [holders[about.origin]] if about.origin in holders else holders.values()
-            if content in versions or content == catalogue.versions[name].digest:
+            if content in versions or content == catalogue.digest_of(name):
                 return name
         return None
 
@@ -125,7 +129,7 @@ class Recogniser:
 
     def _at_usual_address(self, raw: RawDocument) -> RawDocument:
         """A page whose canonical link has once been disbelieved keeps its own address."""
-        return raw.at_own_address() if raw.address in self._catalogue.versions else raw
+        return raw.at_own_address() if raw.address in self._catalogue else raw
 
     def _compared(self, raw: RawDocument) -> Verdict:
         about, content, new = raw.reference, raw.digest, Wording.of(raw)
@@ -150,7 +154,7 @@ class Recogniser:
             ),
         )
         name = best.old.about.id
-        if name in self._catalogue.met_in(about.origin):
+        if self._catalogue.has_met(name, about.origin):
             return Verdict(raw, content, "copy", name)
         # Only the analyst's edit of a file may cut a text short.
         is_edited = raw.named_by == "path" or (
@@ -163,7 +167,7 @@ class Recogniser:
     def _is_version(self, raw: RawDocument, pair: Comparison) -> bool:
         """Of a document that came with the same id."""
         name, origin = pair.old.about.id, raw.reference.origin
-        in_one_file = name in self._catalogue.met_in(origin)
+        in_one_file = self._catalogue.has_met(name, origin)
         if doi_address(raw.reference.id):
             return pair.is_same_paper(in_one_file=in_one_file)
         if in_one_file:
@@ -203,22 +207,18 @@ class Recogniser:
                 self._lookalikes[key] = self._sketched(origins)
             names = self._lookalikes[key].of(new)
             found += islice((name for name in names if self._left_by(name, origin)), _FEW)
-        met = self._catalogue.met_in(origin)
-        return [name for name in dict.fromkeys(found) if name not in met]
+        return [name for name in dict.fromkeys(found) if not self._catalogue.has_met(name, origin)]
 
     def _sketched(self, origins: Iterable[str]) -> Lookalikes:
         lookalikes = Lookalikes()
-        held = ((name, key) for key in origins for name in self._catalogue.held_by(key))
-        orphans = [name for name, key in held if name not in self._catalogue.met_in(key)]
+        orphans = [name for origin in origins for name in self._catalogue.awaited_in(origin)]
         for wording in self._wordings(orphans):
             lookalikes.add(wording, self._template(wording.about.origin))
         return lookalikes
 
     def _awaits(self, name: str, origin: str) -> bool:
         """It stood there, and this run has not found it there yet."""
-        return origin in self._catalogue.holders(name) and name not in self._catalogue.met_in(
-            origin
-        )
+        return origin in self._catalogue.holders(name) and not self._catalogue.has_met(name, origin)
 
     def _left_by(self, name: str, reader: str) -> list[str]:
         """Those of its holders in which it is no longer to be found as it was."""

@@ -23,6 +23,7 @@ from weaksignal.indexer.readers import (
     references,
     tabular,
 )
+from weaksignal.indexer.readers.row_marks import KnownRows
 from weaksignal.indexer.readers.sniffing import sniffed
 from weaksignal.indexer.readers.workers import Job, finish
 from weaksignal.indexer.urls import checked_source_url
@@ -34,9 +35,6 @@ Reader = Callable[[IO[bytes], str, Input], Iterator[Reading | Job]]
 READERS: dict[str, Reader] = {
     **dict.fromkeys(("", ".txt", ".text"), prose.read_plain),
     **dict.fromkeys((".md", ".markdown"), prose.read_markdown),
-    **dict.fromkeys((".jsonl", ".ndjson"), json_files.read_json_lines),
-    **dict.fromkeys((".csv", ".tsv", ".tab"), tabular.read_csv),
-    ".json": json_files.read_json,
     ".ris": references.read_ris,
     ".ciw": references.read_web_of_science,
     ".ovd": references.read_ovid,
@@ -45,6 +43,12 @@ READERS: dict[str, Reader] = {
     ".eml": mail.read_message,
     ".mbox": mail.read_mbox,
     ".warc": pages.read_warc,
+}
+# These files may be large, and grow. Their readers pass over the rows that are known.
+ROW_READERS: dict[str, Callable[[IO[bytes], str, Input, KnownRows | None], Iterator[Reading]]] = {
+    **dict.fromkeys((".jsonl", ".ndjson"), json_files.read_json_lines),
+    **dict.fromkeys((".csv", ".tsv", ".tab"), tabular.read_csv),
+    ".json": json_files.read_json,
 }
 # These are slow, or compiled code that a damaged file can crash.
 WORKER_READERS: dict[str, Callable[[IO[bytes], str, Input], Iterator[Reading]]] = {
@@ -127,14 +131,20 @@ def origin_of(path: Path) -> str:
     return os.fsencode(path).decode(errors="backslashreplace")
 
 
-def read_file(path: Path, settings: Input) -> Iterator[Reading | Job]:
+def is_named_as_readable(path: Path) -> bool:
+    return path.suffix.lower() in (*READERS, *ROW_READERS, *WORKER_READERS, ".zip", ".gz")
+
+
+def read_file(
+    path: Path, settings: Input, known: KnownRows | None = None
+) -> Iterator[Reading | Job]:
     origin = origin_of(path)
     try:
         if path.exists() and not (path.is_file() or path.is_dir()):
             yield Skip(origin, "not a file", "save the stream to a file first")
             return
         with path.open("rb") as stream:
-            yield from read_stream(stream, origin, settings)
+            yield from read_stream(stream, origin, settings, known)
     except OSError as error:
         yield Skip(origin, "unreadable", error.strerror or str(error))
 
@@ -165,7 +175,9 @@ def read_table(path: Path, **columns: str) -> list[RawDocument]:
     return [row for row in rows if isinstance(row, RawDocument)]
 
 
-def read_stream(stream: IO[bytes], origin: str, settings: Input) -> Iterator[Reading | Job]:
+def read_stream(
+    stream: IO[bytes], origin: str, settings: Input, known: KnownRows | None = None
+) -> Iterator[Reading | Job]:
     name = PurePath(origin.lower())
     try:
         if name.suffix == ".gz":
@@ -173,10 +185,15 @@ def read_stream(stream: IO[bytes], origin: str, settings: Input) -> Iterator[Rea
         suffix = name.suffix if name.suffix in _NOT_SNIFFED else sniffed(stream, name.suffix)
         if suffix == ".zip":
             for member in archives.zip_members(stream, origin):
-                yield from [member] if isinstance(member, Skip) else read_stream(*member, settings)
+                if isinstance(member, Skip):
+                    yield member
+                else:
+                    yield from read_stream(*member, settings, known)
         elif suffix in WORKER_READERS:
             data = read_bytes(stream, limits.FILE_BYTES)
             yield Job(origin, partial(_read_whole, data, suffix, origin, settings))
+        elif suffix in ROW_READERS:
+            yield from ROW_READERS[suffix](stream, origin, settings, known)
         elif suffix in READERS:
             yield from READERS[suffix](stream, origin, settings)
         else:

@@ -80,6 +80,10 @@ def order_shown_by(text: str) -> Order | None:
     return "DMY" if first > 12 >= second else "MDY" if second > 12 >= first else None
 
 
+def depends_on_order(text: str) -> bool:
+    return bool(_YEAR_LAST.fullmatch(text))
+
+
 def parse_date(text: str, order: Order | None = None) -> str:
     """Raises ValueError for what is not a date."""
     text = re.sub(r"^(\d{4})\.0$", r"\1", text.strip())  # a year that was saved as a float

@@ -1,6 +1,7 @@
 """Turn records with named fields, from any kind of file, into documents."""
 
 import html
+import marshal
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -15,16 +16,19 @@ from weaksignal.indexer.readers.columns import Columns, date_like, plain_name, s
 from weaksignal.indexer.readers.dates import (
     AmbiguousDate,
     Order,
+    depends_on_order,
     order_shown_by,
     parse_date,
     with_year,
 )
 from weaksignal.indexer.readers.layouts import USUAL_NAMES, Layout
+from weaksignal.indexer.readers.row_marks import KnownRows, RowMarks
 from weaksignal.indexer.text.cleaning import one_line, readable
 from weaksignal.indexer.text.languages import language_code
 from weaksignal.indexer.text.tex import without_tex
 from weaksignal.indexer.urls import address_in
 from weaksignal.model.documents import (
+    NO_MARK,
     AbsentColumn,
     Caveat,
     ColumnsRead,
@@ -33,7 +37,9 @@ from weaksignal.model.documents import (
     Reading,
     Reference,
     Skip,
+    Unchanged,
 )
+from weaksignal.model.places import shortened
 from weaksignal.settings import Column, Input
 
 Row = tuple[str, Mapping[str, Any]]  # where it stands, and its fields
@@ -55,7 +61,12 @@ class Fields:
     """Reads the records of one file. Their layout is told by their names, unless it is given."""
 
     def __init__(
-        self, origin: str, settings: Input, query: str | None = None, layout: Layout | None = None
+        self,
+        origin: str,
+        settings: Input,
+        query: str | None = None,
+        layout: Layout | None = None,
+        known: KnownRows | None = None,
     ) -> None:
         self._origin, self._query, self._layout = origin, query, layout
         self._order, self._chosen = settings.date_order, settings.columns
@@ -66,11 +77,31 @@ class Fields:
         self._is_judged = False
         self._guessed_texts: dict[str, None] = {}
         self._usual_order: Order | None = None  # the database's, for a file that shows none
+        # Whatever one row changes for the rows after it must be told to `marks.settle`.
+        self.marks, self._has_receipt = RowMarks(origin, known or {}), known is not None
+        self._used: set[int] = set()  # the identities of those `Columns` that have read a row
+
+    def unknown(self, rows: Iterable[Row | Skip]) -> Iterable[Row | Skip]:
+        """For `read`, which accounts for the others. Records must be made of JSON's types."""
+
+        def is_unknown(row: Row | Skip) -> bool:
+            if isinstance(row, Skip):
+                return True
+            # Version 2 gives the same bytes for the same values, and is quicker than `repr`.
+            content = marshal.dumps(dict(row[1]), 2)
+            return not self.marks.passes_over(content, shortened(row[0], self._origin))
+
+        return filter(is_unknown, rows) if self._has_receipt else rows
 
     def read(self, rows: Iterable[Row | Skip]) -> Iterator[Reading]:
         waiting: list[tuple[RawDocument, list[str]]] = []
         bad_in_a_row, found = 0, None
-        for row in self._without_output(rows):
+        for row in self.marks.among(self._without_output(rows)):
+            if isinstance(row, Unchanged):
+                bad_in_a_row = 0
+                yield row
+                continue
+            settled = self.marks.settled
             found = row if isinstance(row, Skip) else self._document(*row)
             bad_in_a_row = bad_in_a_row + 1 if isinstance(found, Skip) else 0
             if isinstance(found, Skip):
@@ -80,14 +111,17 @@ class Fields:
                 yield Skip(self._origin, "too many bad records", f"not read past {found.place}")
                 break
             raw, dates = found
-            if raw.reference.date or not dates:
-                yield raw
-                continue
-            self._order = self._order or next(filter(None, map(order_shown_by, dates)), None)
+            if not self._order and (dates[1:] or not raw.reference.date):
+                self._learn_order(dates)
             try:
-                yield self._dated(raw, dates, may_wait=len(waiting) < _MOST_WAITING)
+                if dates and not raw.reference.date:
+                    raw = self._dated(raw, dates, may_wait=len(waiting) < _MOST_WAITING)
             except AmbiguousDate:
-                waiting.append(found)
+                waiting.append((replace(raw, mark=NO_MARK), dates))
+                if len(waiting) == _MOST_WAITING:
+                    self.marks.settle("no more can wait")
+                continue
+            yield raw if self.marks.settled == settled else replace(raw, mark=NO_MARK)
         if found is None:
             yield Skip(self._origin, "no records")
         self._order = self._order or self._usual_order
@@ -173,6 +207,9 @@ class Fields:
     ) -> tuple[RawDocument, list[str]] | Skip:
         columns = self.columns(record)
         keys, layout = columns.keys, columns.layout
+        if id(columns) not in self._used:
+            self._used.add(id(columns))
+            self.marks.settle((list(record), keys))
         if not keys["text"] and not self._find_text(record) and (problem := self.missing(record)):
             return Skip(place, *problem)
 
@@ -214,10 +251,8 @@ class Fields:
         named_by: NamedBy = "url" if identity == url else "id" if stated else "text"
         if named_by == "id" and layout.has_accessions and "id" not in columns.named:
             named_by = "accession"
-        raw = RawDocument(
-            reference, "" if text == _NO_ABSTRACT else readable(text), place, named_by
-        )
-        return raw, dates
+        text = "" if text == _NO_ABSTRACT else readable(text)
+        return RawDocument(reference, text, place, named_by, mark=self.marks.latest), dates
 
     def _find_text(self, record: Mapping[str, Any]) -> bool:
         """A record whose text has an unknown name must not pass for a title alone."""
@@ -225,7 +260,14 @@ class Fields:
             return False
         found = self.columns(record).guess_text(sample_of([record], _strings))
         self._guessed_texts.update(dict.fromkeys(found))
+        if found:
+            self.marks.settle((list(record), found))
         return bool(found)
+
+    def _learn_order(self, dates: list[str]) -> None:
+        if order := next(filter(None, map(order_shown_by, dates)), None):
+            self._order = order
+            self.marks.settle(order)
 
     def _dated(self, raw: RawDocument, dates: list[str], *, may_wait: bool) -> RawDocument:
         """By the first that is a date."""
@@ -234,6 +276,8 @@ class Fields:
             try:
                 if written not in self._dates:
                     self._dates[written] = parse_date(written, self._order)
+                    if not self._order and depends_on_order(written):
+                        self.marks.settle(written)  # it keeps this meaning, whatever is shown later
                 return replace(raw, reference=replace(raw.reference, date=self._dates[written]))
             except AmbiguousDate:
                 if may_wait:
@@ -243,7 +287,7 @@ class Fields:
             except (ValueError, OverflowError):
                 problems.append(f'"{written[:40]}" at {raw.place} is not one; write 2024-05-17.')
         self._bad_dates += problems[:1]
-        return raw
+        return replace(raw, mark=NO_MARK)  # it must be read again, to be counted again
 
 
 def _authors(record: Mapping[str, Any], columns: Columns) -> tuple[str, ...]:

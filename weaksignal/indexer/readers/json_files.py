@@ -4,6 +4,7 @@ import io
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import IO, Any
 
@@ -11,30 +12,39 @@ from weaksignal import limits
 from weaksignal.decoding import Unreadable, decode, read_bytes, text_stream, too_large
 from weaksignal.indexer.readers.fields import Fields, Row
 from weaksignal.indexer.readers.openalex import is_work, work_fields
+from weaksignal.indexer.readers.row_marks import KnownRows, RowMarks
 from weaksignal.model.documents import Caveat, Reading, Skip
 from weaksignal.settings import Column, Input
 
 _TOO_DEEP = "nested too deeply, or a number too long"
 
 
-def read_json_lines(stream: IO[bytes], origin: str, settings: Input) -> Iterator[Reading]:
+def read_json_lines(
+    stream: IO[bytes], origin: str, settings: Input, known: KnownRows | None = None
+) -> Iterator[Reading]:
     text = text_stream(stream)
     is_one_list = re.match(r"\s*\[\s*\{", text.read(100))
     text.seek(0)
     if is_one_list:
-        return read_json(text.detach(), origin, settings)
-    return _read(_lines(text, origin), Fields(origin, settings), origin)
+        return read_json(text.detach(), origin, settings, known)
+    fields = Fields(origin, settings, known=known)
+    return _read(_lines(text, origin, fields.marks), fields, origin)
 
 
-def read_json(stream: IO[bytes], origin: str, settings: Input) -> Iterator[Reading]:
+def read_json(
+    stream: IO[bytes], origin: str, settings: Input, known: KnownRows | None = None
+) -> Iterator[Reading]:
     """A list of records, one record, or an object that holds the list, as APIs give it."""
     stream.seek(0)
-    text, fields = decode(read_bytes(stream, limits.FILE_BYTES)), Fields(origin, settings)
+    text, fields = (
+        decode(read_bytes(stream, limits.FILE_BYTES)),
+        Fields(origin, settings, known=known),
+    )
     try:
         content = json.loads(text, strict=False)
     except json.JSONDecodeError as error:
         if error.msg == "Extra data":
-            return _read(_lines(io.StringIO(text), origin), fields, origin)
+            return _read(_lines(io.StringIO(text), origin, fields.marks), fields, origin)
         raise Unreadable("broken JSON", f"{error.msg}, line {error.lineno}") from None
     except (RecursionError, ValueError):
         raise Unreadable("broken JSON", _TOO_DEEP) from None
@@ -48,7 +58,7 @@ def read_json(stream: IO[bytes], origin: str, settings: Input) -> Iterator[Readi
         content = max(lists, key=len, default=[content])
     records = content if isinstance(content, list) else [content]
     rows = (_row(f"{origin}:{n}", record) for n, record in enumerate(records, 1))
-    return _read(rows, fields, origin)
+    return _read(iter(fields.unknown(rows)), fields, origin)
 
 
 def _read(rows: Iterator[Row | Skip], fields: Fields, origin: str) -> Iterator[Reading]:
@@ -69,9 +79,12 @@ def _holds_records(part: Any, fields: Fields, needed: list[Column]) -> bool:
     )
 
 
-def _lines(text: IO[str], origin: str) -> Iterator[Row | Skip]:
+def _lines(text: IO[str], origin: str, marks: RowMarks) -> Iterator[Row | Skip]:
+    """A line that is known is not even parsed."""
     limit = limits.DOCUMENT_BYTES
-    for number, line in enumerate(iter(lambda: text.readline(limit + 1), ""), 1):
+    for number, line in enumerate(iter(partial(text.readline, limit + 1), ""), 1):
+        if marks.passes_over(line.encode(errors="surrogatepass"), number):
+            continue
         place = f"{origin}:{number}"
         if len(line) > limit:
             while line and not line.endswith("\n"):

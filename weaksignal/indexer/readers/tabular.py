@@ -13,6 +13,7 @@ from weaksignal.indexer.readers.archives import check_expansion
 from weaksignal.indexer.readers.columns import plain_name
 from weaksignal.indexer.readers.fields import Fields, Row
 from weaksignal.indexer.readers.layouts import SCOPUS
+from weaksignal.indexer.readers.row_marks import KnownRows
 from weaksignal.model.documents import Reading, Skip
 from weaksignal.settings import Input
 
@@ -28,9 +29,11 @@ _EID = re.compile(r"2-s2\.0-\d+")
 _Cells = tuple[str, Sequence[Any]]  # where a row stands, and its cells
 
 
-def read_csv(stream: IO[bytes], origin: str, settings: Input) -> Iterator[Reading]:
+def read_csv(
+    stream: IO[bytes], origin: str, settings: Input, known: KnownRows | None = None
+) -> Iterator[Reading]:
     csv.field_size_limit(limits.DOCUMENT_BYTES)
-    text, fields = text_stream(stream), Fields(origin, settings)
+    text, fields = text_stream(stream), Fields(origin, settings, known=known)
     lines = iter(lambda: text.readline(limits.DOCUMENT_BYTES), "")
     head = list(islice(lines, _HEADER_ROWS))
     # The right separator is the one that brings out column names.
@@ -120,7 +123,7 @@ def _table(rows: Iterable[_Cells | Skip], fields: Fields, place: str) -> Iterato
     judged = [fields.judge(place, sample)] if sample else []
     if head and (problem := fields.missing(dict.fromkeys(names), is_table=True)):
         raise Unreadable(*problem)
-    yield from fields.read(chain(first, records))
+    yield from fields.read(fields.unknown(chain(first, records)))
     yield from judged
 
 

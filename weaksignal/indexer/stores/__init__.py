@@ -66,6 +66,9 @@ class Store(Protocol):
     def versions(self, ids: Sequence[str] | None = None) -> dict[str, Version]:
         """Of those ids that are stored, or else of all documents."""
 
+    def all_versions(self) -> Iterator[tuple[str, str, str, str | None]]:
+        """Each id with the fields of its `Version`, in any order and without holding them all."""
+
     def add(self, documents: Sequence[Document]) -> None:
         """Store a batch. A document replaces the one with its id."""
 

@@ -57,6 +57,9 @@ class SqliteStore:
         where, values = ("", []) if ids is None else (f" WHERE id {AMONG}", [as_json(ids)])
         return {row[0]: Version(*row[1:]) for row in self._db.execute(sql + where, values)}
 
+    def all_versions(self) -> Iterator[tuple[str, str, str, str | None]]:
+        return self._db.execute("SELECT id, digest, origin, collected FROM documents")
+
     def add(self, documents: Sequence[Document]) -> None:
         with self.exclusive():
             self._add(documents)

@@ -4,6 +4,9 @@ SKIPPED = "skipped"  # by place: why it was not indexed
 HOLDERS = "holders"  # by document: the version in each file or page, if several hold it
 COLUMNS = "columns"  # by file: those that the analyst has named for it
 OUTPUTS = "outputs"  # by command and hash: where that file was written
+# These two only save time, and the next `index` makes them again. So they are not in ALL.
+RECEIPTS = "receipts"  # by file: what reading it gave
+RECEIPT_PAGES = "receipt pages"  # by hash: the parts of a long receipt
 
 VISITS = "visits"  # by address or search: its last outcome
 CRAWL = "crawl"  # when the unfinished crawl started

@@ -16,6 +16,7 @@ from weaksignal.indexer.text.analyzers import Analyzers, words_of
 from weaksignal.model.documents import Document, Listed, Reference, counted_as
 
 _FIELDS = [field.name for field in fields(Reference)]
+_VERSION = ["id", "digest", "origin", "collected"]
 # The server's own limits are 10,000 tokens for _analyze and 65,536 values for a filter.
 _ANALYZED_WORDS, _FILTER_VALUES = 8000, 60_000
 
@@ -32,13 +33,15 @@ class Texts:
         self._is_fresh = True
 
     def versions(self, ids: Sequence[str] | None = None) -> dict[str, Version]:
-        names = ["id", "digest", "origin", "collected"]
         if ids is None:
-            self.document_rows.refresh()  # a killed command may have left rows unseen
-            rows = [hit["_source"] for hit in self.document_rows.scan(_source=names)]
-        else:
-            rows = list(self._heads(map(key_of, ids), ",".join(names)).values())
+            return {row[0]: Version(*row[1:]) for row in self.all_versions()}
+        rows = self._heads(map(key_of, ids), ",".join(_VERSION)).values()
         return {row["id"]: Version(row["digest"], row["origin"], row["collected"]) for row in rows}
+
+    def all_versions(self) -> Iterator[tuple[str, str, str, str | None]]:
+        self.document_rows.refresh()  # a killed command may have left rows unseen
+        rows = (hit["_source"] for hit in self.document_rows.scan(_source=_VERSION))
+        return ((row["id"], row["digest"], row["origin"], row["collected"]) for row in rows)
 
     def add(self, documents: Sequence[Document]) -> None:
         """A document is written after its sentences, so one that can be seen is whole."""
