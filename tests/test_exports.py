@@ -413,6 +413,7 @@ def index_as_once(study, path, monkeypatch, reader):
     with monkeypatch.context() as patch:
         patch.setattr(readers, "sniffed", lambda *_: ".txt")
         patch.setitem(readers.READERS, ".txt", reader)
+        patch.setattr(readers.fingerprints, "_of_program", lambda: "an earlier release")
         weaksignal.index(study, path)
 
 

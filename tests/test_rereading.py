@@ -12,8 +12,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
-from made_up import write_lines
-from stores import STORES
+from stores import on_both_stores
 from test_documents import prose
 
 import weaksignal
@@ -81,8 +80,9 @@ def forget(study, *sections):
             store.write_state(section, dict.fromkeys(store.read_state(section)))
 
 
-@pytest.mark.parametrize("study", STORES, indirect=True)
-def test_only_the_new_file_is_parsed(study, folder, parsed):
+@on_both_stores
+def test_only_the_new_file_is_parsed(any_store, folder, parsed):
+    study = any_store
     save(folder / "a.jsonl", [*rows(range(10)), {"id": "empty", "text": ""}])
     save(folder / "b.csv", rows(range(8, 14)))
     (folder / "c.txt").write_text(prose(99, 3))
@@ -261,9 +261,8 @@ def test_any_history_ends_as_it_would_if_every_file_were_read_in_full(history):
             for study in (quick, thorough):
                 with open_store(study, create=True) as store:
                     store.remove(sorted(store.versions())[at % 3 :: 3])
-        for each, its_records in files.items():
-            if each == name:
-                save(folder / name, its_records)
+        if name in files:
+            save(folder / name, files[name])
         forget(thorough, RECEIPTS)
         prune = action == "prune"
         assert outcome_of(quick, folder, prune=prune) == outcome_of(thorough, folder, prune=prune)

@@ -36,7 +36,7 @@ from weaksignal.model.tables import Amendment, Supplement, Tables
 from weaksignal.progress import Progress
 
 if TYPE_CHECKING:
-    from weaksignal.indexer.text.lexicon import Lexicon
+    from weaksignal.indexer.stores.sqlite_words import StoredWords
     from weaksignal.model.corpus import Corpus, Streams
 
 
@@ -50,7 +50,7 @@ class SqliteStore:
     def __init__(self, database: Database) -> None:
         self._db = database
         self._analyzers = Analyzers()
-        self._lexicon: Lexicon | None = None
+        self._words: StoredWords | None = None
 
     def versions(self, ids: Sequence[str] | None = None) -> dict[str, Version]:
         sql = "SELECT id, digest, origin, collected FROM documents"
@@ -162,7 +162,6 @@ class SqliteStore:
                 ids, words = zip(*self._db.execute(sql, [language]), strict=True)
                 terms = zip(self.stems(words, language), ids, strict=True)
                 self._db.conn.executemany("UPDATE words SET term = ? WHERE id = ?", terms)
-        self._lexicon = None
         every = [about.id for about in self.references()]
         for start in range(0, len(every), 1000):
             with self.exclusive():
@@ -239,31 +238,19 @@ class SqliteStore:
                 upgrade(self._db)
                 yield
         except BaseException:
-            self._lexicon = None  # it may hold words that were rolled back
+            self._words = None  # it may hold words that were rolled back
             raise
-
-    def _current_lexicon(self) -> "Lexicon":
-        """Brought up to date with the words that other commands have added."""
-        from weaksignal.indexer.text.lexicon import Lexicon
-
-        if self._lexicon is None:
-            self._lexicon = Lexicon(self.stems)
-        sql = "SELECT language, spelling, term FROM words WHERE id >= ? ORDER BY id"
-        self._lexicon.extend(self._db.execute(sql, [len(self._lexicon)]))
-        return self._lexicon
 
     def _insert(self, table: str, rows: Iterable[Sequence[Any]]) -> None:
         insert(self._db, table, rows)
 
     def _add(self, documents: Sequence[Document]) -> None:
+        from weaksignal.indexer.stores.sqlite_words import StoredWords
         from weaksignal.model.corpus import Entry
 
         self._delete([document.reference.id for document in documents])
-        lexicon = self._current_lexicon()
-        known = len(lexicon)
-        streams = lexicon.encode(documents)
-        new_words = lexicon.languages[known:], lexicon.spellings[known:], lexicon.stems[known:]
-        self._insert("words", zip(range(known, len(lexicon)), *new_words, strict=True))
+        self._words = self._words or StoredWords(self._db, self._analyzers.stems)
+        streams = self._words.encode(documents)
         (last,) = self._db.execute("SELECT coalesce(max(number), 0) FROM documents").fetchone()
         numbered = list(enumerate(documents, last + 1))
         self._insert("documents", ((n, *row_of(d.reference), d.digest) for n, d in numbered))

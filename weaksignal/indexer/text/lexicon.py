@@ -1,7 +1,8 @@
 """Number the distinct words of a study, so that each is tokenised and stemmed only once."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from weaksignal.model.corpus import FIRST_WORD, NUMBER, PUNCTUATION, SENTENCE_EN
 from weaksignal.model.documents import Document
 
 Stem = Callable[[Sequence[str], str], list[str | None]]
-_MOST_CHUNKS = 1_000_000
+# About 40 MB. Those that are common are soon learnt again.
+_MOST_CHUNKS = 300_000
 
 
 def _packed(word_id: int) -> bytes:
@@ -24,6 +26,7 @@ class _Chunks(dict[str, bytes]):
 
     # Cleaning removes control characters, so this one is free to mark a sentence's end.
     END = "\x03"
+    _PUNCTUATION, _NUMBER = _packed(PUNCTUATION), _packed(NUMBER)
 
     def __init__(self, number: Callable[[str], int]) -> None:
         self._number = number
@@ -31,57 +34,68 @@ class _Chunks(dict[str, bytes]):
     def __missing__(self, chunk: str) -> bytes:
         if len(self) > _MOST_CHUNKS:
             self.clear()
-        ids = [SENTENCE_END] if chunk == self.END else self._ids(chunk)
-        self[chunk] = packed = b"".join(map(_packed, ids))
+        self[chunk] = packed = _packed(SENTENCE_END) if chunk == self.END else self._ids(chunk)
         return packed
 
-    def _ids(self, chunk: str) -> Iterator[int]:
+    def _ids(self, chunk: str) -> bytes:
+        ids = []
         for token in TOKEN.finditer(chunk):
-            word, start = token[1], token.start()
+            word, punctuation = token.groups()
             if not word or len(word) > limits.WORD_CHARACTERS:
-                yield PUNCTUATION if token[2] else NUMBER
-            else:
-                # The hyphen stays with the spelling, so that "cross-lingual" can be shown whole.
-                yield self._number("-" + word if start > 1 and chunk[start - 1] == "-" else word)
+                ids.append(self._PUNCTUATION if punctuation else self._NUMBER)
+                continue
+            # The hyphen stays with the spelling, so that "cross-lingual" can be shown whole.
+            if (start := token.start()) > 1 and chunk[start - 1] == "-":
+                word = "-" + word
+            ids.append(_packed(self._number(word)))
+        return b"".join(ids)
+
+
+class Encoder:
+    """Gives a document's packed word ids. `number` gives the id of a language's spelling."""
+
+    def __init__(self, number: Callable[[str, str], int]) -> None:
+        self._number = number
+        self._chunks: dict[str, _Chunks] = {}
+
+    def __call__(self, document: Document) -> bytes:
+        language = document.reference.read_as
+        if language not in self._chunks:
+            self._chunks[language] = _Chunks(partial(self._number, language))
+        text = east_asian.cut(f" {_Chunks.END} ".join([*document.sentences, ""]), language)
+        return b"".join(map(self._chunks[language].__getitem__, text.split()))
+
+
+def stems_of(words: Sequence[tuple[str, str]], stem: Stem) -> list[str | None]:
+    """Of words that are given as a language and a spelling."""
+    spellings = defaultdict(list)
+    for language, spelling in words:
+        spellings[language].append(spelling.lstrip("-"))
+    stems = {language: iter(stem(its, language)) for language, its in spellings.items()}
+    return [next(stems[language]) for language, _ in words]
 
 
 class Lexicon:
+    """All the words of some documents, in memory."""
+
     def __init__(self, stem: Stem) -> None:
         self._stem = stem
         self.spellings = [""] * FIRST_WORD
         self.languages = [""] * FIRST_WORD
         self.stems: list[str | None] = [None] * FIRST_WORD
         self._ids: dict[tuple[str, str], int] = {}
-        self._chunks: dict[str, _Chunks] = {}
-
-    def __len__(self) -> int:
-        return len(self.spellings)
-
-    def extend(self, rows: Iterable[tuple[str, str, str | None]]) -> None:
-        """Take over words that were numbered before, as (language, spelling, stem)."""
-        for language, spelling, stem in rows:
-            self.languages.append(language)
-            self.spellings.append(spelling)
-            self.stems.append(stem)
+        self._encoder = Encoder(self._number)
 
     def encode(self, documents: Iterable[Document]) -> list[bytes]:
         """Each document's packed word ids. New words join the lexicon."""
-        for word_id in range(FIRST_WORD + len(self._ids), len(self)):
-            self._ids[self.languages[word_id], self.spellings[word_id]] = word_id
-        streams = [self._encode(document) for document in documents]
-        self._stem_new_words()
+        streams, known = list(map(self._encoder, documents)), len(self.stems)
+        new = zip(self.languages[known:], self.spellings[known:], strict=True)
+        self.stems += stems_of(list(new), self._stem)
         return streams
 
     def words(self, streams: Iterable[bytes], more_terms: Sequence[str] = ()) -> Words:
         arrays = [np.frombuffer(stream, WORD_ID) for stream in streams]
         return Words.of(arrays, self.spellings, self.languages, self.stems, more_terms)
-
-    def _encode(self, document: Document) -> bytes:
-        language = document.reference.read_as
-        if language not in self._chunks:
-            self._chunks[language] = _Chunks(lambda word: self._number(language, word))
-        text = east_asian.cut(f" {_Chunks.END} ".join([*document.sentences, ""]), language)
-        return b"".join(map(self._chunks[language].__getitem__, text.split()))
 
     def _number(self, language: str, spelling: str) -> int:
         word_id = self._ids.setdefault((language, spelling), len(self.spellings))
@@ -89,13 +103,3 @@ class Lexicon:
             self.languages.append(language)
             self.spellings.append(spelling)
         return word_id
-
-    def _stem_new_words(self) -> None:
-        new = defaultdict(list)
-        for word_id in range(len(self.stems), len(self)):
-            new[self.languages[word_id]].append(word_id)
-        self.stems += [None] * (len(self) - len(self.stems))
-        for language, ids in new.items():
-            stems = self._stem([self.spellings[word_id].lstrip("-") for word_id in ids], language)
-            for word_id, stem in zip(ids, stems, strict=True):
-                self.stems[word_id] = stem

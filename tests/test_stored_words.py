@@ -1,0 +1,39 @@
+"""SQLite gives each spelling one number, however little of the vocabulary it remembers."""
+
+import sqlite3
+from contextlib import closing
+
+from test_documents import prose
+
+from weaksignal import Study
+from weaksignal.indexer.preparing import Preparer
+from weaksignal.indexer.stores import open_store, sqlite_words
+from weaksignal.indexer.text import lexicon
+from weaksignal.model.documents import RawDocument, Reference
+
+GERMAN = "Die Batterie ist für das Auto und die Bahn, und sie ist ein Problem der Industrie."
+ENGLISH = "The die and the problem of that Auto maker are with their cross-lingual Problem."
+
+
+def words_and_streams(path):
+    with closing(sqlite3.connect(path)) as database:
+        return [
+            database.execute(f"SELECT * FROM {t}").fetchall() for t in ("words", "term_vectors")
+        ]
+
+
+def test_two_forgetful_writers_store_what_one_writer_does(tmp_path, monkeypatch):
+    texts = [GERMAN, *(prose(n, 4) for n in range(8)), ENGLISH, GERMAN, ENGLISH]
+    prepare = Preparer("en")
+    documents = [prepare(RawDocument(Reference(str(n)), t, "")) for n, t in enumerate(texts)]
+    with open_store(Study(store=tmp_path / "one.db"), create=True) as store:
+        store.add(documents)
+    monkeypatch.setattr(sqlite_words, "_REMEMBERED_WORDS", 5)
+    monkeypatch.setattr(lexicon, "_MOST_CHUNKS", 5)
+    study = Study(store=tmp_path / "two.db")
+    with open_store(study, create=True) as first, open_store(study) as second:
+        for number, document in enumerate(documents):
+            (first if number % 3 else second).add([document])
+    words, streams = words_and_streams(tmp_path / "two.db")
+    assert [words, streams] == words_and_streams(tmp_path / "one.db")
+    assert {language for _, language, spelling, _ in words if spelling == "Auto"} == {"de", "en"}
