@@ -8,6 +8,7 @@ from weaksignal import limits
 from weaksignal.indexer.sources import site_of, source_of
 from weaksignal.indexer.text import cleaning
 from weaksignal.indexer.text.languages import Detector
+from weaksignal.indexer.text.numbering import Drafter
 from weaksignal.indexer.text.pages import first_sentences
 from weaksignal.indexer.text.sentences import Splitter
 from weaksignal.model.documents import Document, RawDocument, Skip
@@ -59,11 +60,15 @@ class Preparer:
         return [self._splitters[language].split(paragraph) for paragraph in paragraphs]
 
 
-def prepare_in_worker(language: str, raws: list[RawDocument]) -> list[Document | Skip]:
-    return list(map(_worker_preparer(language), raws))
+def prepare_in_worker(
+    language: str, raws: list[RawDocument], *, with_drafts: bool
+) -> list[Document | Skip]:
+    prepared = list(map(_worker_preparer(language), raws))
+    if not with_drafts:
+        return prepared
+    drafts = iter(_worker_drafter()([one for one in prepared if isinstance(one, Document)]))
+    return [one if isinstance(one, Skip) else replace(one, draft=next(drafts)) for one in prepared]
 
 
-@cache
-def _worker_preparer(language: str) -> Preparer:
-    """It lasts as long as its worker, and so does what its splitters have learnt."""
-    return Preparer(language)
+# These last as long as their worker, and so does what they have learnt.
+_worker_preparer, _worker_drafter = cache(Preparer), cache(Drafter)

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from hashlib import blake2b
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
@@ -15,6 +14,11 @@ from scipy.sparse import csr_array, get_index_dtype
 
 from weaksignal.batches import batched, in_parallel
 from weaksignal.model.documents import Document, Reference
+from weaksignal.model.packed import FIRST_WORD as FIRST_WORD
+from weaksignal.model.packed import NUMBER as NUMBER
+from weaksignal.model.packed import PUNCTUATION as PUNCTUATION
+from weaksignal.model.packed import SENTENCE_END as SENTENCE_END
+from weaksignal.model.packed import WORD_ID_TYPE, outline_of
 from weaksignal.model.scripts import UNSPACED
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
@@ -25,12 +29,9 @@ if TYPE_CHECKING:
 else:
     Matrix = csr_array
 
-# Word ids with a fixed meaning. Real words follow.
-SENTENCE_END, PUNCTUATION, NUMBER = range(3)
-FIRST_WORD = 3
 NO_TERM = -1
 
-WORD_ID = np.dtype("<i4")
+WORD_ID = np.dtype(WORD_ID_TYPE)
 OUTLINE = np.dtype([("fingerprint", "<u8"), ("paragraph", "<u4")])
 # Words are counted in blocks, since the temporaries are large.
 _BLOCK_WORDS = 1_000_000
@@ -47,13 +48,7 @@ class Entry:
 
     @classmethod
     def of(cls, document: Document) -> Self:
-        outline = b"".join(
-            blake2b(sentence.lower().encode(), digest_size=8).digest()
-            + number.to_bytes(4, "little")
-            for number, paragraph in enumerate(document.paragraphs_with_title)
-            for sentence in paragraph
-        )
-        return cls(document.reference, document.digest, outline)
+        return cls(document.reference, document.digest, outline_of(document))
 
     @property
     def order(self) -> tuple[bytes, str]:

@@ -107,6 +107,18 @@ class RawDocument:
         return replace(self, reference=about, address=None) if self.address else self
 
 
+class WordList(NamedTuple):
+    key: str  # a later list with the same key begins with this one
+    lines: str  # each has a language, a space and a spelling
+
+
+class DraftWords(NamedTuple):
+    """A document's packed word ids, by a list of its own and not yet by its store's."""
+
+    stream: bytes
+    words: WordList
+
+
 @dataclass(frozen=True)
 class Document:
     """A document as it is stored: cleaned, and split into paragraphs of sentences."""
@@ -115,6 +127,7 @@ class Document:
     paragraphs: list[list[str]]
     digest: str  # of the raw document, to tell whether it has changed
     pages: tuple[int, ...] = ()  # for each page or slide, the place of its first sentence
+    draft: DraftWords | None = field(default=None, compare=False, repr=False)  # from a worker
 
     @property
     def paragraphs_with_title(self) -> list[list[str]]:

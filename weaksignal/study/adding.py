@@ -28,7 +28,7 @@ from weaksignal.model.documents import (
     Unchanged,
 )
 from weaksignal.model.places import ShortPlace, in_full, shortened
-from weaksignal.settings import Study
+from weaksignal.settings import Study, is_url
 from weaksignal.study.catalogue import Catalogue
 from weaksignal.study.origins import DUPLICATE, EXCLUDED, SHORTER, containers
 from weaksignal.study.recognising import Recogniser, Verdict
@@ -61,6 +61,10 @@ class DocumentAdder:
         self._store = store
         self._language = study.language or "en"
         self._prepare = Preparer(self._language)
+        # A cluster finds a document's words by itself.
+        self._prepare_in_worker = partial(
+            prepare_in_worker, self._language, with_drafts=not is_url(study.store)
+        )
         self._excluded = Selector(study.exclude)
         self._unstored: dict[str, Verdict] = {}
         self._overtaken: list[RawDocument] = []
@@ -183,7 +187,7 @@ class DocumentAdder:
         for changes in batches:
             job = None
             if has_begun and changes:  # starting the workers is not worth it for a single batch
-                job = pool.submit(partial(prepare_in_worker, self._language, _named(changes)))
+                job = pool.submit(partial(self._prepare_in_worker, _named(changes)))
             has_begun = has_begun or bool(changes)
             pending.append((changes, job))
             if len(pending) > pool.COUNT:

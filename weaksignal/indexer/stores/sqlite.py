@@ -31,6 +31,7 @@ from weaksignal.indexer.stores.sqlite_search import Search
 from weaksignal.indexer.text.analyzers import Analyzers
 from weaksignal.model.contents import Contents
 from weaksignal.model.documents import Document, Listed, Reference
+from weaksignal.model.packed import outline_of
 from weaksignal.model.records import Run, RunSummary
 from weaksignal.model.tables import Amendment, Supplement, Tables
 from weaksignal.progress import Progress
@@ -246,7 +247,6 @@ class SqliteStore:
 
     def _add(self, documents: Sequence[Document]) -> None:
         from weaksignal.indexer.stores.sqlite_words import StoredWords
-        from weaksignal.model.corpus import Entry
 
         self._delete([document.reference.id for document in documents])
         self._words = self._words or StoredWords(self._db, self._analyzers.stems)
@@ -260,7 +260,7 @@ class SqliteStore:
         )
         self._insert(
             "term_vectors",
-            ((n, Entry.of(d).outline, s) for (n, d), s in zip(numbered, streams, strict=True)),
+            ((n, outline_of(d), s) for (n, d), s in zip(numbered, streams, strict=True)),
         )
         self._db.execute(
             "INSERT INTO texts_fts (rowid, title, paragraphs) "

@@ -24,7 +24,9 @@ _OPENING = re.compile(
     re.M,
 )
 # Looking for these is many times faster than the patterns, and few texts have one.
-_HINT = re.compile(r"[(\[](?:[cC]\) ?[12]|ABSTRACT |PUBLICATION A|References: |(?:APA )?PsycI)")
+_BRACKETED = r"(?:[cC]\) ?[12]|ABSTRACT |PUBLICATION A|References: |(?:APA )?PsycI)"
+# One pattern for both brackets would be several times slower.
+_ROUND_HINT, _SQUARE_HINT = re.compile(rf"\({_BRACKETED}"), re.compile(rf"\[{_BRACKETED}")
 _HINTS = ("©", "opyright", "COPYRIGHT", "ghts reserved", "ghts Reserved", "by Elsevier")
 
 _REFERENCES = re.compile(
@@ -40,7 +42,8 @@ _ENTRY_CHARACTERS = 700
 
 
 def without_notices(text: str) -> str:
-    if not any(map(text.__contains__, _HINTS)) and not _HINT.search(text):
+    has_hint = any(map(text.__contains__, _HINTS))
+    if not (has_hint or _ROUND_HINT.search(text) or _SQUARE_HINT.search(text)):
         return text
     return _CLOSING.sub("", _OPENING.sub("", text))
 
