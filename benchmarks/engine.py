@@ -17,7 +17,7 @@ import weaksignal
 from weaksignal.batches import batched, in_parallel
 from weaksignal.indexer.stores import open_store
 from weaksignal.indexer.stores.cluster.connection import Connection
-from weaksignal.indexer.stores.cluster.vectors import pull_documents
+from weaksignal.indexer.stores.cluster.vectors import pull_documents, pull_sentences
 
 
 def seconds(job: Callable[[], object]) -> float:
@@ -67,8 +67,10 @@ def main() -> None:
     indexing = seconds(lambda: weaksignal.index(study, arguments.documents))
     with open_store(study) as store, store.corpus() as corpus:
         prepared = list(store.documents(corpus.ids(range(len(corpus.entries)))))
-        by_document = seconds(lambda: pull_documents(store, corpus.entries))
-        by_sentence = seconds(lambda: corpus.sentence_counts(corpus.sentences.document >= 0))
+        by_document = seconds(lambda: list(pull_documents(store, (d.reference for d in prepared))))
+        sizes = zip(corpus.entries, (len(d.sentences) for d in prepared), strict=True)
+        places = [(entry, position) for entry, size in sizes for position in range(size)]
+        by_sentence = seconds(lambda: list(pull_sentences(store, places)))
     storing = seconds(lambda: store_only(new_study(arguments.url), prepared))
     documents, sentences = len(corpus.entries), len(corpus.sentences.document)
     figures = {

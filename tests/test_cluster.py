@@ -19,6 +19,7 @@ from weaksignal.errors import StoreError
 from weaksignal.indexer.stores import open_store
 from weaksignal.indexer.stores.cluster import lease
 from weaksignal.indexer.stores.cluster.connection import Connection
+from weaksignal.indexer.stores.cluster.rows import key_of
 from weaksignal.indexer.text.analyzers import Analyzer, words_of
 
 
@@ -164,6 +165,52 @@ def test_the_next_writer_recovers_from_a_killed_reindex(study, source, server, m
     after = indices(server, study)
     assert '"blocks"' not in json.dumps(after)
     assert len(after) == len(before)
+
+
+def test_a_large_value_goes_in_small_requests_and_leaves_no_pieces(study, source, server):
+    weaksignal.index(study, source)
+    forward, before = as_elasticsearch(study.store), rows(server, study, "shelves")
+    ids, may_point = [f"document {number}" for number in range(400_000)], True
+
+    def answer(request):
+        if len(request.body) > 3_000_000:
+            return Reply({}, 413)
+        if b'"value":"@' in request.body and not may_point:
+            return refusal(400, "a node has left")
+        return forward(request)
+
+    with serve(answer) as proxy, open_store(through(study, proxy)) as store:
+        store.write_state("bases", {"kept": ids})
+        may_point = False
+        for key in ("kept", "never written again"):
+            with pytest.raises(StoreError, match="a node has left"):
+                store.write_state("bases", {key: ids[::-1]})
+        assert store.read_state("bases") == {"kept": ids}
+        store.write_state("bases", {"kept": None})
+    assert rows(server, study, "shelves") == before
+
+
+def test_sentence_vectors_are_pulled_only_where_the_words_do_not_add_up(study, source):
+    weaksignal.index(study, source)
+    forward, asked = as_elasticsearch(study.store), []
+
+    def answer(request):
+        reply = forward(request)
+        if request.path.endswith("_mtermvectors"):
+            reply.body = json.loads(reply.body)
+            is_of_sentences = "sentences" in request.path
+            asked.extend(request.json["ids"] if is_of_sentences else [])
+            for item in reply.body["docs"]:
+                if item["_id"] == key or (item["_id"].startswith(key) and item["_id"][-2:] == ".0"):
+                    item["term_vectors"]["text_en"]["terms"]["unforeseen"] = {"term_freq": 2}
+        return reply
+
+    key = key_of("big-0-0")
+    with serve(answer) as proxy, open_store(through(study, proxy)) as store, store.corpus() as c:
+        sentences = c.sentence_counts(c.sentences.document >= 0)
+    assert c.counts[:, [c.words.column_of["unforeseen"]]].sum() == 2
+    assert (c.sentences.by_document(sentences) != c.counts).nnz == 0
+    assert {name.partition(".")[0] for name in asked} == {key}
 
 
 def test_a_request_whose_answer_is_lost_does_not_conflict_with_itself(study, source):

@@ -1,6 +1,7 @@
 """What every store must do, seen through the public functions."""
 
 import random
+from collections import Counter
 
 import pytest
 from made_up import WEAK, best_match, by_paper, collection, vocabulary, write_lines
@@ -8,7 +9,8 @@ from made_up import WEAK, best_match, by_paper, collection, vocabulary, write_li
 import weaksignal
 from weaksignal import Analysis
 from weaksignal.errors import StoreError
-from weaksignal.indexer.stores import open_store
+from weaksignal.indexer.stores import Query, open_store
+from weaksignal.model.documents import counted_as
 
 NOTES = [
     {"id": "n1", "title": "Own plant", "text": "It is new. The generators use zeolite beds.",
@@ -69,6 +71,68 @@ def test_term_vectors_count_the_stems_of_each_sentence(study, notes):
         assert terms == {"generat", "li-ion", "cell", "cut", "co2"}
         assert (corpus.sentences.by_document(sentences) != corpus.counts).nnz == 0
         assert (corpus.words.sentence_counts != sentences).nnz == 0
+
+
+def test_the_listing_has_every_document_once(study, notes, source, tmp_path, monkeypatch):
+    monkeypatch.setattr("weaksignal.indexer.stores.cluster.texts._LISTED_A_SLICE", 4)
+    odd = [{"id": "a b", "text": "Kelp.", "source": "Ü" * 100, "institutions": ["Z", "A"]}]
+    odd += [{"id": "long", "text": "Kelp beds.", "institutions": [f"N{n:099}" for n in range(99)]}]
+    weaksignal.index(study, source, write_lines(tmp_path / "odd.jsonl", odd))
+    with open_store(study) as store:
+        documents = list(store.documents(sorted(about.id for about in store.references())))
+        assert store.count() == (406, sum(len(d.sentences) for d in documents))
+        assert sorted(store.listing()) == [
+            (d.reference.id, d.digest, len(d.sentences), counted_as(d.reference)) for d in documents
+        ]
+        assert store.versions() == store.versions([d.reference.id for d in documents])
+
+
+def test_a_part_of_the_corpus_is_the_same_whatever_was_read_before(study, notes, source):
+    def by_document(corpus):
+        counts, words = corpus.counts, corpus.words
+        return {
+            entry.reference.id: (
+                words.spelled(words.streams[row]),
+                {words.terms[c]: counts[row, c] for c in counts[[row]].indices},
+            )
+            for row, entry in enumerate(corpus.entries)
+        }
+
+    weaksignal.index(study, source)
+    with open_store(study) as store:
+        with store.corpus() as corpus:
+            whole = by_document(corpus)
+        with store.corpus(["n3", "missing", "n2", "n3"]) as part:
+            assert by_document(part) == {
+                name: whole[name] for name in whole if name in ("n2", "n3")
+            }
+            assert set(part.words.terms) == {*whole["n2"][1], *whole["n3"][1]}
+        with store.corpus([]) as nothing:
+            assert nothing.counts.shape == (0, 0)
+        found = store.streams(["missing", "n2"])
+    stems = [found.stems[word] for word in found.streams[0]]
+    assert (found.ids, Counter(filter(None, stems))) == (["n2"], whole["n2"][1])
+
+
+def test_dates_are_counted_as_they_were_given(study, tmp_path):
+    dates = ["2021", "2021-01", "2021-01-01", "2021-01-01", None]
+    records = [{"id": n, "text": f"Kelp {n}.", "date": date} for n, date in enumerate(dates)]
+    weaksignal.index(study, write_lines(tmp_path / "dated.jsonl", [*records, {"text": "Reed."}]))
+    with open_store(study) as store:
+        assert store.count_by_date(Query(["kelp"])) == Counter(dates)
+        collected = next(store.references()).collected
+        assert store.count_by_date(Query(dated_by="crawl")) == {collected: 6}
+        assert store.count_by_date(Query(["zeolite"])) == {}
+
+
+def test_a_large_value_of_the_state_is_replaced_and_deleted_whole(study, notes):
+    first, second = ([f"{letter} ü {n}" for n in range(150_000)] for letter in "ab")
+    with open_store(study) as store:
+        for value in (first, second, "small", first, None):
+            store.write_state("bases", {"large": value, "other": 1})
+            expected = {"other": 1} | ({"large": value} if value else {})
+            assert store.read_state("bases") == expected
+            assert store.read_state("bases", ["large", "other"]) == expected
 
 
 @pytest.mark.parametrize(

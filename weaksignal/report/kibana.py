@@ -89,7 +89,7 @@ PANELS = [
     Panel(
         "signals",
         "Signals by class and share",
-        "assignments",
+        "patterns",
         aggregations=[_SHARE, _terms("signal_class", "Class"), _terms("signal_name", "Signal")],
         query="",
     ),

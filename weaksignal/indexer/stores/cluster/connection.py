@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import urllib3
+from pydantic_core import from_json
 
 from weaksignal.errors import StoreError
 from weaksignal.indexer.stores.cluster.access import (
@@ -29,6 +30,8 @@ _NO_ANSWER = 0
 _FIRST_PAUSE_SECONDS = 0.1
 # A mistyped address should fail soon, and a node that is up answers this request at once.
 _GREETING_SECONDS = 10
+# Several tables are written at once, each by several threads.
+_CONNECTIONS = 16
 
 
 class Refusal(StoreError):
@@ -132,8 +135,14 @@ class Connection:
 def _elasticsearch(nodes: list[str], ca: str) -> tuple[Send, Callable[[], None]]:
     import elasticsearch
 
+    class Serializer(elasticsearch.JsonSerializer):
+        def json_loads(self, data: bytes) -> Any:
+            return _parsed(data)
+
     client = elasticsearch.Elasticsearch(
         nodes,
+        serializer=Serializer(),
+        connections_per_node=_CONNECTIONS,
         headers=authorization(),
         request_timeout=TIMEOUT_SECONDS,
         max_retries=0,
@@ -165,12 +174,21 @@ def _opensearch(nodes: list[str], ca: str) -> tuple[Send, Callable[[], None]]:
         ) from None
     # It logs each failed request with its body, though most are retried or expected.
     logging.getLogger("opensearch").setLevel(logging.ERROR)
+
+    class Serializer(opensearchpy.JSONSerializer):
+        def loads(self, s: str) -> Any:
+            try:
+                return _parsed(s)
+            except ValueError as error:
+                raise opensearchpy.SerializationError(s, error) from error
+
     client = opensearchpy.OpenSearch(
         nodes,
+        serializer=Serializer(),
         headers=authorization(),
         timeout=TIMEOUT_SECONDS,
         max_retries=0,
-        pool_maxsize=4,
+        pool_maxsize=_CONNECTIONS,
         **_tls(nodes, ca),
     )
 
@@ -187,6 +205,13 @@ def _opensearch(nodes: list[str], ca: str) -> tuple[Send, Callable[[], None]]:
             return (status, error.info) if isinstance(status, int) else (_NO_ANSWER, None)
 
     return send, client.close
+
+
+def _parsed(reply: str | bytes) -> Any:
+    try:
+        return from_json(reply, cache_strings="keys")
+    except ValueError:  # the slower parser also takes half a surrogate pair
+        return json.loads(reply)
 
 
 def _tls(nodes: list[str], ca: str) -> Mapping[str, Any]:

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
+from weaksignal.batches import batched
 from weaksignal.errors import MissingStudyError, StoreError
 from weaksignal.indexer.stores import FORMAT_VERSION, check_format
 from weaksignal.indexer.stores.cluster import mappings
 from weaksignal.indexer.stores.cluster.connection import Connection, Refusal
-from weaksignal.indexer.stores.cluster.rows import Rows
+from weaksignal.indexer.stores.cluster.rows import Query, Rows
 from weaksignal.settings import Cluster
 
 # `documents` is made last, so a study that has it has them all.
@@ -20,6 +21,8 @@ BASE_KINDS = ("sentences", "runs", "shelves", "documents")
 LOCKS = "locks"
 # Lets searches that began on an old index finish before it is deleted.
 _GRACE_SECONDS = 0.2
+# A request's first line has at most 4,096 bytes, and an index's name 255.
+_NAMES_A_CALL = 12
 
 
 def alias_of(study: str, kind: str, name: str | None = None) -> str:
@@ -32,15 +35,30 @@ class Index:
     aliases: frozenset[str]
     mark: Mapping[str, Any]  # empty if the index is not ours
     is_blocked: bool
+    step: int | None  # the one that its readers see, if its rows come and go in steps
 
 
 @dataclass(frozen=True)
 class Draft:
-    """A new index that readers do not see until it is swapped in."""
+    """A new index, or the next step of one in use. Readers see it once it is swapped in."""
 
     index: str
     alias: str
     rows: Rows
+    step: int | None = None
+
+
+def as_of(step: int) -> Query:
+    """The rows that had come by this step, and had not gone."""
+    later, gone = {mappings.CAME: {"gt": step}}, {mappings.WENT: {"lte": step}}
+    return {"bool": {"must_not": [{"range": later}, {"range": gone}]}}
+
+
+def _step_of(alias: Mapping[str, Any]) -> int | None:
+    try:
+        return int(alias["filter"]["bool"]["must_not"][0]["range"][mappings.CAME]["gt"])
+    except (LookupError, TypeError):
+        return None
 
 
 class Indices:
@@ -52,6 +70,9 @@ class Indices:
 
     def rows(self, kind: str, unblock: Callable[[], None] | None = None) -> Rows:
         return Rows(self._connection, self.alias(kind), unblock)
+
+    def table(self, kind: str, name: str) -> Rows:
+        return Rows(self._connection, self.alias(kind, name))
 
     def open(self, *, create: bool) -> None:
         missing = self._missing(BASE_KINDS)
@@ -76,21 +97,43 @@ class Indices:
         alias = self.alias(kind, name)
         index = f"{alias}-{datetime.now(UTC):%Y%m%d%H%M%S%f}{secrets.token_hex(2)}"
         self._create(index, kind, f"{index}-draft", {"alias": alias, "run": run})
-        return Draft(index, alias, Rows(self._connection, f"{index}-draft"))
+        step = 0 if kind in mappings.STEPPED else None
+        return Draft(index, alias, Rows(self._connection, f"{index}-draft"), step)
+
+    def next_steps(self, name: str, confirm_lock: Callable[[], None]) -> list[Draft]:
+        """One for each of the stepped tables, or none if they must be written anew.
+
+        A step is written through an alias of its own, until it is swapped in. So an index that
+        still has such an alias holds half a step, whose writer may even wake up and go on.
+        """
+        aliases, inventory = (
+            [self.alias(kind, name) for kind in mappings.STEPPED],
+            self._inventory(),
+        )
+        drafts = []
+        for alias in aliases:
+            index = self._behind(alias, inventory)
+            if not index or index.step is None or any(map(_is_draft, index.aliases)):
+                return []
+            rows = Rows(self._connection, f"{index.name}-{secrets.token_hex(4)}-draft")
+            drafts.append(Draft(index.name, alias, rows, index.step + 1))
+        actions = [{"add": {"index": draft.index, "alias": draft.rows.alias}} for draft in drafts]
+        self._connection.call("POST", "/_aliases", {"actions": actions})
+        confirm_lock()  # so whoever takes the lock over from now on sees these aliases
+        return drafts
 
     def swap_in(self, drafts: list[Draft], confirm_lock: Callable[[], None]) -> None:
         """Move all aliases in one step, then delete the old indices and abandoned drafts."""
-        for draft in drafts:
-            draft.rows.refresh()
+        self._connection.call("POST", f"/{','.join(d.rows.alias for d in drafts)}/_refresh")
         inventory = self._inventory()
         actions: list[dict[str, Any]] = []
         for draft in drafts:
-            if old := self._behind(draft.alias, inventory):
+            if (old := self._behind(draft.alias, inventory)) and old.name != draft.index:
                 actions.append({"remove": {"index": old.name, "alias": draft.alias}})
             # An alias has one write index at most, so two swaps at once cannot both succeed.
-            actions.append(
-                {"add": {"index": draft.index, "alias": draft.alias, "is_write_index": True}}
-            )
+            added = {"index": draft.index, "alias": draft.alias, "is_write_index": True}
+            seen = {} if draft.step is None else {"filter": as_of(draft.step)}
+            actions.append({"add": added | seen})
             actions.append({"remove": {"index": draft.index, "alias": draft.rows.alias}})
         confirm_lock()
         try:
@@ -98,7 +141,7 @@ class Indices:
         except Refusal:
             # A request whose answer was lost is sent again, and then finds its work done.
             present = self.behind(drafts[0].alias)
-            if not present or present.name != drafts[0].index:
+            if not present or (present.name, present.step) != (drafts[0].index, drafts[0].step):
                 raise
         new = {draft.alias: draft.index for draft in drafts}
         obsolete = [
@@ -106,9 +149,16 @@ class Indices:
             for index in inventory
             if index.name != new.get(index.mark.get("alias", ""), index.name)
         ]
-        if obsolete:
+        stepped = [draft for draft in drafts if draft.step]
+        if obsolete or stepped:
             time.sleep(_GRACE_SECONDS)
         self._delete(obsolete)
+        for draft in stepped:
+            gone = {"query": {"range": {mappings.WENT: {"lte": draft.step}}}}
+            path = f"/{draft.index}/_delete_by_query"
+            reply = self._connection.call("POST", path, gone, conflicts="proceed", refresh="true")
+            if reply["failures"]:  # they may quote a document that is being removed
+                raise Refusal(503, {"error": reply["failures"][0].get("cause")}, f"POST {path}")
 
     def undo_rebuild(self) -> None:
         """If a killed `reindex` has left writes blocked, allow them and delete its drafts.
@@ -154,8 +204,8 @@ class Indices:
                 raise
 
     def _delete(self, indices: Iterable[Index]) -> None:
-        for index in indices:
-            self._connection.call("DELETE", f"/{index.name}", ignore_unavailable="true")
+        for batch in batched((index.name for index in indices), _NAMES_A_CALL):
+            self._connection.call("DELETE", f"/{','.join(batch)}", ignore_unavailable="true")
 
     def _create(self, index: str, kind: str, alias: str, mark: dict[str, Any]) -> None:
         layout = {
@@ -197,10 +247,12 @@ class Indices:
             Index(
                 name,
                 frozenset(about.get("aliases", ())),
-                about.get("mappings", {}).get("_meta", {}).get("weaksignal", {}),
+                mark,
                 settings.get("blocks", {}).get("write") == "true",
+                _step_of(about.get("aliases", {}).get(mark.get("alias"), {})),
             )
             for name, about in found.items()
+            for mark in [about.get("mappings", {}).get("_meta", {}).get("weaksignal", {})]
             # A serverless cluster shows only the settings that its users may change.
             for settings in [about.get("settings", {}).get("index", {})]
         ]
@@ -217,6 +269,10 @@ class Indices:
 def _mapping(kind: str, mark: Mapping[str, Any]) -> dict[str, Any]:
     fields = mappings.mapping("shelves" if kind == LOCKS else kind)  # a lock is one small value
     return fields | {"_meta": {"weaksignal": {**mark, "format": FORMAT_VERSION}}}
+
+
+def _is_draft(alias: str) -> bool:
+    return alias.endswith("-draft")
 
 
 def _foreign(index: str) -> StoreError:

@@ -19,6 +19,12 @@ STEMMERS = {
 STEMS = "stems"
 # The sentences that may hold a literal, cut into pieces in Python. Format 1 lacks it.
 LITERALS = "literals"
+# What `listing` gives of a document, in one value that is read without its text. Format 1 lacks it.
+LISTED = "listed"
+# By date field: its value as it was given, which tells a year from its first day. Likewise.
+AS_WRITTEN = {"date": "date_as_written", "collected": "collected_as_written"}
+# The steps at which a row of these tables came and went, unless it was there from the start.
+STEPPED, CAME, WENT = ("assignments", "tagged"), "step_came", "step_went"
 
 _KEYWORD = {"type": "keyword", "ignore_above": 8000}  # Lucene's limit is 32,766 bytes
 _UNSEARCHED = {"type": "text", "index": False}
@@ -83,7 +89,9 @@ def mapping(kind: str) -> dict[str, Any]:
             "sentences": _TYPES["integer"],
             "pages": {"type": "integer", "index": False},
         }
-        return _strict(stored | analysed) | {"_source": {"excludes": list(analysed)}}
+        derived = dict.fromkeys((LISTED, *AS_WRITTEN.values()), _KEYWORD | {"index": False})
+        unstored = analysed | derived
+        return _strict(stored | unstored) | {"_source": {"excludes": list(unstored)}}
     if kind == "sentences":
         # Few of their term vectors are ever pulled, so the server works those out when asked.
         stored = {"document": _KEYWORD, "position": {"type": "integer", "index": False}}
@@ -91,7 +99,8 @@ def mapping(kind: str) -> dict[str, Any]:
     if kind in ("runs", "shelves"):
         return _strict({"group": _KEYWORD, "name": _UNSEARCHED, "value": _UNSEARCHED})
     columns = TAGGED if kind == "tagged" else tables.COLUMNS[kind]
-    return _strict({name: _TYPES[column] for name, column in columns.items()})
+    steps = dict.fromkeys((CAME, WENT) if kind in STEPPED else (), _TYPES["integer"])
+    return _strict({name: _TYPES[column] for name, column in columns.items()} | steps)
 
 
 def _newer_english_rules() -> dict[str, Any]:

@@ -4,6 +4,8 @@ import json
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
+from itertools import pairwise
+from math import ceil
 from typing import Any
 
 from pydantic_core import to_json
@@ -15,13 +17,27 @@ from weaksignal.indexer.stores.cluster.connection import BUSY, Connection, Refus
 
 # A key, and its row or None to delete it.
 Change = tuple[str, Mapping[str, Any] | None]
+Query = dict[str, Any]
+Hit = dict[str, Any]
 
 _BULK_BYTES = limits.MEGABYTE
+# The server's own limit is 65,536.
+FILTER_VALUES = 60_000
+# Slices differ in size by chance, and one that overflows is read again in pages.
+_SLICE_ROOM = 1.25
 
 
 def key_of(name: str) -> str:
     """An _id has at most 512 bytes, and a name may have more."""
     return blake2b(name.encode(), digest_size=12).hexdigest()
+
+
+def any_of(clauses: Iterable[Query]) -> Query:
+    return {"bool": {"should": list(clauses) or [{"match_none": {}}], "minimum_should_match": 1}}
+
+
+def among(field: str, values: Iterable[str]) -> Query:
+    return any_of({"terms": {field: batch}} for batch in batched(values, FILTER_VALUES))
 
 
 class Rows:
@@ -67,12 +83,12 @@ class Rows:
         key = next(key for key in keys if key not in answers)
         raise Refusal(503, failed, f"to give {key} of {self.alias}")
 
-    def search(self, body: Mapping[str, Any]) -> Any:
+    def search(self, body: Mapping[str, Any], **params: str) -> Any:
         path = f"/{self.alias}/_search"
         for _ in self._connection.attempts():
             try:
                 reply = self._connection.call(
-                    "POST", path, body, allow_partial_search_results="false"
+                    "POST", path, body, allow_partial_search_results="false", **params
                 )
             except Refusal as refusal:
                 # The alias moved, or a node left, between the two phases of the search.
@@ -86,14 +102,40 @@ class Rows:
             failure = StoreError(f"A shard of {self.alias} is missing. Check the cluster's health.")
         raise failure
 
-    def scan(self, *, page: int = 2000, **body: Any) -> Iterator[dict[str, Any]]:
-        """Every hit, in the order of the keys."""
-        body |= {"size": page, "sort": ["key"], "track_total_hits": False}
-        while hits := self.search(body)["hits"]["hits"]:
+    def count(self, query: Query | None = None) -> int:
+        body = {"size": 0, "track_total_hits": True, "query": query or {"match_all": {}}}
+        return int(self.search(body)["hits"]["total"]["value"])
+
+    def scan(self, *, page: int = 2000, **body: Any) -> Iterator[Hit]:
+        """Every hit, in the order of the keys, or of a `sort` in which no two rows tie."""
+        body = {"sort": ["key"], **body, "size": page}
+        while hits := self._hits(body):
             yield from hits
             if len(hits) < page:
                 return
             body["search_after"] = hits[-1]["sort"]
+
+    def keys(self, query: Query) -> list[str]:
+        """They come from the sorting, so no row is read."""
+        return [hit["sort"][0] for hit in self.scan(query=query, stored_fields="_none_", page=5000)]
+
+    def slices(self, size: int) -> list[Query]:
+        """Queries that divide the rows into parts of about this size, since keys are hashes."""
+        parts = ceil(self.count() / size) or 1
+        edges = [*(f"{number * 16**8 // parts:08x}" for number in range(parts)), "g"]
+        return [{"range": {"key": {"gte": low, "lt": high}}} for low, high in pairwise(edges)]
+
+    def slice(self, query: Query, size: int, **body: Any) -> list[Hit]:
+        """The hits of one of the `slices`, in any order."""
+        room = ceil(size * _SLICE_ROOM)
+        hits = self._hits({**body, "query": query, "sort": ["_doc"], "size": room})
+        return hits if len(hits) < room else list(self.scan(query=query, page=room, **body))
+
+    def _hits(self, body: Mapping[str, Any]) -> list[Hit]:
+        parts = ("_id", "_source", "fields", "sort", "_seq_no", "_primary_term")
+        wanted = ",".join(["_shards", "timed_out", *(f"hits.hits.{part}" for part in parts)])
+        reply = self.search({**body, "track_total_hits": False}, filter_path=wanted)
+        return list(reply.get("hits", {}).get("hits", ()))
 
     def _bulk(self, items: list[bytes], *, may_unblock: bool = True) -> None:
         for _ in self._connection.attempts():

@@ -1,9 +1,9 @@
 """A study on Elasticsearch or OpenSearch."""
 
-import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from weaksignal.batches import batched
@@ -11,16 +11,19 @@ from weaksignal.indexer.stores.cluster.amending import amend
 from weaksignal.indexer.stores.cluster.connection import Connection
 from weaksignal.indexer.stores.cluster.indices import BASE_KINDS, LOCKS, Draft, Indices
 from weaksignal.indexer.stores.cluster.lease import Lease
-from weaksignal.indexer.stores.cluster.records import Groups, StoredRuns
+from weaksignal.indexer.stores.cluster.records import StoredRuns
+from weaksignal.indexer.stores.cluster.shelves import Shelves
+from weaksignal.indexer.stores.cluster.tables import PublishedTables
 from weaksignal.indexer.stores.cluster.texts import Texts, document_from
 from weaksignal.indexer.stores.details import RunDetails
 from weaksignal.model.documents import Document
 from weaksignal.model.records import Run, RunSummary
-from weaksignal.model.tables import DOCUMENT, Amendment, Row, Supplement, Tables, joined
+from weaksignal.model.tables import Amendment, Supplement, Tables
 from weaksignal.progress import Progress
 from weaksignal.settings import Cluster
 
 if TYPE_CHECKING:
+    from weaksignal.indexer.stores.cluster.vectors import Loader
     from weaksignal.model.corpus import Corpus, Streams
 
 
@@ -39,7 +42,8 @@ class ClusterStore(Texts):
         rows = {kind: indices.rows(kind, self._unblock) for kind in BASE_KINDS}
         super().__init__(connection, rows["documents"], rows["sentences"])
         self._indices = indices
-        self._runs, self._state = StoredRuns(rows["runs"]), Groups(rows["shelves"])
+        self._runs, self._state = StoredRuns(rows["runs"]), Shelves(rows["shelves"], self.exclusive)
+        self._tables = PublishedTables(indices, self, self._confirm_locks)
         self._lock = Lease(connection, indices.alias(LOCKS), "results")
         self._rebuild_lock = Lease(connection, indices.alias(LOCKS), "rebuild")
         self._has_written = False
@@ -51,7 +55,7 @@ class ClusterStore(Texts):
 
     def remove(self, ids: Sequence[str]) -> None:
         with self.exclusive():
-            self._runs.delete_unused()  # they may quote these documents
+            self._delete_unused()  # they may quote these documents
             super().remove(ids)
 
     def snapshot(self) -> AbstractContextManager[None]:
@@ -59,34 +63,31 @@ class ClusterStore(Texts):
         return nullcontext()
 
     def streams(self, ids: Sequence[str]) -> "Streams":
-        from weaksignal.indexer.stores.cluster.vectors import load_streams
-
-        return load_streams(self, ids)
+        return self._loader.streams(ids)
 
     @contextmanager
     def corpus(self, ids: Sequence[str] | None = None) -> Iterator["Corpus"]:
-        from weaksignal.indexer.stores.cluster.vectors import load_corpus
-
-        yield load_corpus(self, ids)
+        yield self._loader.corpus(ids)
 
     def save_run(
         self, run: Run, details: RunDetails, tables: Tables, supplement: Supplement | None = None
     ) -> None:
         with self.exclusive():
             self._runs.write(run, details)
-            drafts = self._drafts(run.name, tables, run.id)
+            drafts = self._tables.drafts(run.name, run.id, tables, supplement)
             self._runs.list_run(run)
             self._swap_in(drafts)
+            self._delete_unused()
 
     def revise_run(self, run: Run, details: RunDetails) -> None:
         with self.exclusive():
             self._runs.write(run, details)
             self._runs.list_run(run)
-            self._runs.delete_unused()
+            self._runs.delete_unused(self._confirm_locks)
 
     def publish(self, name: str, tables: Tables, supplement: Supplement | None = None) -> None:
         with self.exclusive():
-            self._swap_in(self._drafts(name, tables, self._latest_id(name)))
+            self._swap_in(self._tables.drafts(name, self._latest_id(name), tables, supplement))
 
     def amend(self, name: str, amendments: Sequence[Amendment]) -> bool:
         by_table = {each.table: each for each in amendments}
@@ -99,7 +100,7 @@ class ClusterStore(Texts):
     def compact(self) -> None:
         """The server merges deleted rows away by itself, and `rebuild` copies none of them."""
         with self.exclusive():
-            self._runs.delete_unused()
+            self._delete_unused()
 
     def runs(self) -> list[RunSummary]:
         return self._runs.summaries()
@@ -115,14 +116,14 @@ class ClusterStore(Texts):
         return self._runs.details(run_id)
 
     def read_state(self, section: str, keys: Sequence[str] | None = None) -> dict[str, Any]:
-        values = self._state.whole(section) if keys is None else self._state.get(section, keys)
-        return {key: json.loads(value) for key, value in sorted(values.items())}
+        return self._state.read(section, keys)
 
     def write_state(self, section: str, values: Mapping[str, Any]) -> None:
         if values:
-            encoded = {key: None if v is None else json.dumps(v) for key, v in values.items()}
             self._before_writing()
-            self._state.put(section, encoded, refresh=not self._lock.depth)
+            self._state.write(section, values)
+            if not self._lock.depth:
+                self._state.make_visible()
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
@@ -143,6 +144,7 @@ class ClusterStore(Texts):
         with self._rebuild_lock.held():
             self._unblock()
             self._rebuild(progress)
+        vars(self).pop("_loader", None)  # the new indices may stem otherwise
 
     def _rebuild(self, progress: Progress) -> None:
         drafts = {kind: self._indices.draft(kind) for kind in BASE_KINDS}
@@ -178,6 +180,17 @@ class ClusterStore(Texts):
             finally:
                 self._indices.block_writes(False)
 
+    @cached_property
+    def _loader(self) -> "Loader":
+        from weaksignal.indexer.stores.cluster.vectors import Loader
+
+        return Loader(self)
+
+    def _delete_unused(self) -> None:
+        """What revisions and kills have left behind. Needs the lock."""
+        self._runs.delete_unused(self._confirm_locks)
+        self._state.delete_unused()
+
     def _before_writing(self) -> None:
         if not self._has_written:
             self._indices.prepare_for_writing()
@@ -201,28 +214,3 @@ class ClusterStore(Texts):
         """The aliases decide which run is the latest, so that Kibana and commands agree."""
         index = self._indices.behind(self._indices.alias("patterns", name))
         return index.mark["run"] if index else None
-
-    def _drafts(self, name: str, tables: Tables, run_id: str | None) -> list[Draft]:
-        everything: dict[str, Iterable[Row]] = dict(tables)
-        if "assignments" in tables:
-            everything["assignments"] = assignments = list(tables["assignments"])
-            everything["tagged"] = self._tagged(assignments)
-        drafts = []
-        for kind, rows in everything.items():
-            drafts.append(self._indices.draft(kind, name, run_id))
-            drafts[-1].rows.write((str(number), row) for number, row in enumerate(rows))
-        return drafts
-
-    def _tagged(self, assignments: Sequence[Row]) -> Iterator[Row]:
-        """Kibana has no joins, so each document carries all its signals."""
-        by_document = defaultdict(list)
-        for row in assignments:
-            by_document[row["document"]].append(row)
-        for document in self.documents(by_document):
-            rows = by_document[document.reference.id]
-            yield {
-                **{name: rows[0][name] for name in (*DOCUMENT, "run")},
-                **joined(rows),
-                "signal_impact": [row["impact"] for row in rows],
-                "text": document.text,
-            }

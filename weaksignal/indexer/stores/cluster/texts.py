@@ -3,22 +3,34 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
+from functools import lru_cache
 from itertools import accumulate, chain
 from typing import Any
+
+from pydantic_core import from_json, to_json
 
 from weaksignal.batches import batched, in_parallel
 from weaksignal.indexer.stores import Matches, Query, Version
 from weaksignal.indexer.stores.cluster.connection import Connection
-from weaksignal.indexer.stores.cluster.mappings import LITERALS, STEMMERS, STEMS, field_of
-from weaksignal.indexer.stores.cluster.rows import Change, Rows, key_of
+from weaksignal.indexer.stores.cluster.mappings import (
+    AS_WRITTEN,
+    LISTED,
+    LITERALS,
+    STEMMERS,
+    STEMS,
+    field_of,
+)
+from weaksignal.indexer.stores.cluster.rows import FILTER_VALUES, Change, Rows, any_of, key_of
 from weaksignal.indexer.text import literals
 from weaksignal.indexer.text.analyzers import Analyzers, words_of
 from weaksignal.model.documents import Document, Listed, Reference, counted_as
 
 _FIELDS = [field.name for field in fields(Reference)]
 _VERSION = ["id", "digest", "origin", "collected"]
-# The server's own limits are 10,000 tokens for _analyze and 65,536 values for a filter.
-_ANALYZED_WORDS, _FILTER_VALUES = 8000, 60_000
+# The server's own limits are 10,000 tokens for _analyze and 65,536 buckets for an aggregation.
+_ANALYZED_WORDS, _MOST_DATES = 8000, 60_000
+_LISTED_A_SLICE, _DOCUMENTS_A_CALL = 5000, 250
+_REMEMBERED_KINDS = 200_000
 
 
 def sentence_key(document_key: str, digest: str, position: int) -> str:
@@ -39,9 +51,7 @@ class Texts:
         return {row["id"]: Version(row["digest"], row["origin"], row["collected"]) for row in rows}
 
     def all_versions(self) -> Iterator[tuple[str, str, str, str | None]]:
-        self.document_rows.refresh()  # a killed command may have left rows unseen
-        rows = (hit["_source"] for hit in self.document_rows.scan(_source=_VERSION))
-        return ((row["id"], row["digest"], row["origin"], row["collected"]) for row in rows)
+        return ((d.id, d.digest, d.about.origin, d.about.collected) for d in self.listing())
 
     def add(self, documents: Sequence[Document]) -> None:
         """A document is written after its sentences, so one that can be seen is whole."""
@@ -71,7 +81,9 @@ class Texts:
 
     def references(self) -> Iterator[Reference]:
         self.make_visible()
-        return (_reference(hit["_source"]) for hit in self.document_rows.scan(_source=_FIELDS))
+        rows, size = self.document_rows, _LISTED_A_SLICE
+        parts = in_parallel(lambda part: rows.slice(part, size, _source=_FIELDS), rows.slices(size))
+        return (_reference(hit["_source"]) for hits in parts for hit in hits)
 
     def count(self) -> tuple[int, int]:
         self.document_rows.refresh()
@@ -84,19 +96,36 @@ class Texts:
         return reply["hits"]["total"]["value"], round(reply["aggregations"]["all"]["value"])
 
     def listing(self) -> Iterator[Listed]:
-        self.document_rows.refresh()
-        kinds: dict[Reference, Reference] = {}
-        for hit in self.document_rows.scan(_source=[*_FIELDS, "digest", "sentences"]):
-            row = hit["_source"]
-            about = counted_as(_reference(row))
-            yield Listed(row["id"], row["digest"], row["sentences"], kinds.setdefault(about, about))
+        rows = self.document_rows
+
+        def read(query: dict[str, Any]) -> list[str]:
+            hits = rows.slice(
+                query, _LISTED_A_SLICE, stored_fields="_none_", docvalue_fields=[LISTED]
+            )
+            if all(hit.get("fields", {}).get(LISTED) for hit in hits):
+                return [hit["fields"][LISTED][0] for hit in hits]
+            # One is of format 1, or has too long a value.
+            hits = rows.slice(query, _LISTED_A_SLICE, _source=[*_FIELDS, "digest", "sentences"])
+            sources = (hit["_source"] for hit in hits)
+            return [_listed(_reference(row), row["digest"], row["sentences"]) for row in sources]
+
+        @lru_cache(_REMEMBERED_KINDS)
+        def about(kind: str) -> Reference:
+            return _reference(dict(zip(_FIELDS, from_json(kind), strict=True)))
+
+        rows.refresh()  # a killed command may have left rows unseen
+        for value in chain.from_iterable(in_parallel(read, rows.slices(_LISTED_A_SLICE))):
+            kind, digest, sentences, name = value.split("\n", 3)
+            yield Listed(name, digest, int(sentences), about(kind))
 
     def documents(self, ids: Iterable[str]) -> Iterator[Document]:
-        def fetch(keys: list[str]) -> list[Document]:
-            rows = self.document_rows.get(keys)
-            return [document_from(rows[key]) for key in keys if key in rows]
+        return chain.from_iterable(in_parallel(self.fetch, batched(ids, _DOCUMENTS_A_CALL)))
 
-        return chain.from_iterable(in_parallel(fetch, batched(map(key_of, ids), 200)))
+    def fetch(self, ids: Sequence[str]) -> list[Document]:
+        """In one request."""
+        keys = [key_of(name) for name in ids]
+        rows = self.document_rows.get(keys)
+        return [document_from(rows[key]) for key in keys if key in rows]
 
     def search(self, query: Query) -> Matches:
         body = {"query": self._matching(query), "sort": ["_score", "id"], "_source": ["id"]}
@@ -105,11 +134,28 @@ class Texts:
         return Matches([hit["_source"]["id"] for hit in found["hits"]], found["total"]["value"])
 
     def count_by_date(self, query: Query) -> dict[str | None, int]:
-        """An aggregation would take a document of 2021 for one of its first of January."""
-        hits = self.document_rows.scan(
-            query=self._matching(query), _source=[query.date_field], page=5000
-        )
-        return Counter(hit["_source"].get(query.date_field) for hit in hits)
+        field, matching = query.date_field, self._matching(query)
+        has_date, as_written = ({"exists": {"field": f}} for f in (field, AS_WRITTEN[field]))
+        of_format_1 = {"bool": {"filter": [has_date], "must_not": as_written}}
+        parts = {
+            "dated": {"terms": {"field": AS_WRITTEN[field], "size": _MOST_DATES}},
+            "undated": {"missing": {"field": field}},
+            "older": {"filter": of_format_1},
+        }
+        body = {"size": 0, "query": matching, "aggs": parts}
+        found = self.document_rows.search(body)["aggregations"]
+
+        def read(chosen: dict[str, Any]) -> Counter[str | None]:
+            hits = self.document_rows.scan(query=chosen, _source=[field], page=5000)
+            return Counter(hit.get("_source", {}).get(field) for hit in hits)
+
+        if found["dated"]["sum_other_doc_count"]:
+            return read(matching)
+        counts = Counter({each["key"]: each["doc_count"] for each in found["dated"]["buckets"]})
+        counts[None] = found["undated"]["doc_count"]
+        if found["older"]["doc_count"]:
+            counts += read({"bool": {"filter": [matching, of_format_1]}})
+        return +counts
 
     def _matching(self, query: Query) -> dict[str, Any]:
         self.make_visible()
@@ -118,15 +164,15 @@ class Texts:
             filters.append({"term": {"language": query.language}})
         if query.source:
             names = ("source.folded", "site")
-            filters.append(_any({"term": {name: query.source.lower()}} for name in names))
+            filters.append(any_of({"term": {name: query.source.lower()}} for name in names))
         if query.ids is not None:
-            batches = batched(map(key_of, query.ids), _FILTER_VALUES)
-            filters.append(_any({"ids": {"values": keys}} for keys in batches))
+            batches = batched(map(key_of, query.ids), FILTER_VALUES)
+            filters.append(any_of({"ids": {"values": keys}} for keys in batches))
         if days := {k: day for k, day in (("gte", query.since), ("lte", query.until)) if day}:
             filters.append({"range": {query.date_field: days}})
         others = [language for language in self._languages() if language not in STEMMERS]
         clauses = {
-            "must": [_any(self._match(p, others) for p in group) for group in query.groups],
+            "must": [any_of(self._match(p, others) for p in group) for group in query.groups],
             "must_not": [self._match(phrase, others) for phrase in query.excluded],
             "filter": filters,
         }
@@ -175,6 +221,8 @@ class Texts:
             **self._analysed("\n".join(sentences), about.read_as),
             # Never empty, since a document without it is taken for one of format 1.
             LITERALS: literals.sentences_to_index(sentences) or [""],
+            LISTED: _listed(about, document.digest, len(sentences)),
+            **{copy: getattr(about, field) for field, copy in AS_WRITTEN.items()},
             "key": key,
             "digest": document.digest,
             "sentences": len(sentences),
@@ -198,12 +246,12 @@ class Texts:
 
     def _match(self, phrase: str, other_languages: list[str]) -> dict[str, Any]:
         languages = [*STEMMERS, *other_languages]
-        by_terms = _any({"match_phrase": self._analysed(phrase, code)} for code in languages)
+        by_terms = any_of({"match_phrase": self._analysed(phrase, code)} for code in languages)
         if not literals.is_literal(phrase):
             return by_terms
         as_written = {"match_phrase": {LITERALS: " ".join(literals.pieces_of(phrase))}}
         in_format_1 = {"bool": {"must": by_terms, "must_not": {"exists": {"field": LITERALS}}}}
-        return _any([as_written, in_format_1])
+        return any_of([as_written, in_format_1])
 
 
 def document_from(row: Mapping[str, Any]) -> Document:
@@ -218,5 +266,8 @@ def _reference(row: Mapping[str, Any]) -> Reference:
     return Reference(**values | lists)
 
 
-def _any(clauses: Iterable[Any]) -> dict[str, Any]:
-    return {"bool": {"should": list(clauses) or [{"match_none": {}}], "minimum_should_match": 1}}
+def _listed(about: Reference, digest: str, sentences: int) -> str:
+    """Only the id can hold a line break."""
+    kind = counted_as(about)
+    values = to_json([getattr(kind, name) for name in _FIELDS]).decode()
+    return f"{values}\n{digest}\n{sentences}\n{about.id}"
