@@ -217,7 +217,7 @@ class Indices:
         # Left out unless they are set, since a serverless cluster refuses them.
         settings = {key: value for key, value in layout.items() if value is not None}
         body: dict[str, Any] = {
-            "settings": settings | {"analysis": mappings.analysis()},
+            "settings": settings | mappings.settings(_layout_of(kind)),
             "mappings": _mapping(kind, mark),
             "aliases": {alias: {"is_write_index": True}},
         }
@@ -266,8 +266,12 @@ class Indices:
         return found[0] if found else None
 
 
+def _layout_of(kind: str) -> str:
+    return "shelves" if kind == LOCKS else kind  # a lock is one small value
+
+
 def _mapping(kind: str, mark: Mapping[str, Any]) -> dict[str, Any]:
-    fields = mappings.mapping("shelves" if kind == LOCKS else kind)  # a lock is one small value
+    fields = mappings.mapping(_layout_of(kind))
     return fields | {"_meta": {"weaksignal": {**mark, "format": FORMAT_VERSION}}}
 
 

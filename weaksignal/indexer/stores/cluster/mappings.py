@@ -1,6 +1,6 @@
 """The analyzers and strict mappings of a study's indices."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from weaksignal import limits
@@ -50,15 +50,22 @@ def field_of(language: str) -> str:
     return f"text_{language}" if language in STEMMERS else STEMS
 
 
-def analysis() -> dict[str, Any]:
+def settings(kind: str) -> dict[str, Any]:
+    """An index gets only the analyzers that it uses, since each makes it slower to create."""
+    if kind in ("runs", "shelves"):
+        return {}
+    return {"analysis": _analysis(STEMMERS if kind in ("documents", "sentences") else ["en"])}
+
+
+def _analysis(languages: Iterable[str]) -> dict[str, Any]:
     pattern = {"pattern": TOKEN_PATTERN, "group": 1, "flags": "UNICODE_CHAR_CLASS"}
     length = {"type": "length", "min": SHORTEST_TERM, "max": limits.WORD_CHARACTERS}
     newer = _newer_english_rules()
     filters: dict[str, Any] = {"term_length": length} | newer
     analyzers = {}
-    for language, stemmer in STEMMERS.items():
+    for language in languages:
         filters[f"stop_{language}"] = {"type": "stop", "stopwords": sorted(stop_words(language))}
-        filters[f"stem_{language}"] = stemmer
+        filters[f"stem_{language}"] = STEMMERS[language]
         stemming = [*newer, "stem_en", "lowercase"] if language == "en" else [f"stem_{language}"]
         if language == "ro":
             # Elasticsearch 8 knows the endings only with cedillas. Newer stemmers take either

@@ -173,7 +173,7 @@ class Loader:
         except IndexError:
             lexicon = Lexicon(self._texts.stems)
         yield lexicon
-        if len(lexicon) <= _REMEMBERED_WORDS:
+        if len(lexicon.spellings) <= _REMEMBERED_WORDS:
             self._spare.append(lexicon)
 
 
