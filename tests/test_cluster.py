@@ -357,7 +357,11 @@ BAD_ITEM = {"index": {"status": 400, "error": {"type": "mapper_parsing_exception
 @pytest.mark.parametrize(
     ("endpoint", "change", "message"),
     [
-        ("_bulk", lambda reply: reply["items"].__setitem__(0, BAD_ITEM), "to store big-0-0"),
+        (
+            "sentences/_bulk",
+            lambda reply: reply["items"].__setitem__(0, BAD_ITEM),
+            "to store big-0-0",
+        ),
         ("_search", lambda reply: reply["_shards"].update(successful=0), "shard of .* missing"),
         ("_mtermvectors", lambda reply: reply["docs"][0].update(found=False), "no term vector for"),
         ("_mtermvectors", lambda reply: reply["docs"][0].pop("term_vectors"), "no term vector for"),

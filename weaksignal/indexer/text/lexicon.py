@@ -1,11 +1,9 @@
 """Number the distinct words of some documents, so that each is stemmed only once."""
 
-from collections.abc import Iterable, Sequence
-
-import numpy as np
+from collections.abc import Iterable
 
 from weaksignal.indexer.text.numbering import Encoder, Stem, stems_of
-from weaksignal.model.corpus import FIRST_WORD, WORD_ID, Words
+from weaksignal.model.corpus import FIRST_WORD
 from weaksignal.model.documents import Document
 
 
@@ -27,10 +25,6 @@ class Lexicon:
         new = zip(self.languages[known:], self.spellings[known:], strict=True)
         self.stems += stems_of(list(new), self._stem)
         return streams
-
-    def words(self, streams: Iterable[bytes], more_terms: Sequence[str] = ()) -> Words:
-        arrays = [np.frombuffer(stream, WORD_ID) for stream in streams]
-        return Words.of(arrays, self.spellings, self.languages, self.stems, more_terms)
 
     def _number(self, language: str, spelling: str) -> int:
         word_id = self._ids.setdefault((language, spelling), len(self.spellings))
