@@ -172,8 +172,7 @@ def test_a_merge_reuses_the_themes_and_gives_what_an_analysis_gives(
     first = weaksignal.scan(study, write_lines(tmp_path / "all.jsonl", records + rising)).run
     a, b = first.patterns[:2]
     with monkeypatch.context() as patch:
-        for search in ("find_themes", "look_ahead"):
-            patch.delattr(f"weaksignal.study.computing.{search}")
+        patch.delattr("weaksignal.study.computing.search")
         weaksignal.label(study, b.id, merge_into=a.id)
         weaksignal.undo_label(study)
         undone = weaksignal.latest_run(study)

@@ -1,6 +1,7 @@
 """The command line: its commands, and how errors end it."""
 
 import gc
+import os
 import sys
 import warnings
 from typing import Annotated
@@ -47,6 +48,9 @@ def main() -> None:
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     # Jobs build millions of lasting objects and few cycles, so frequent collections are wasted.
     gc.set_threshold(100_000, 50, 100)
+    # Idle BLAS threads spin for 2 to the power of this many cycles. The default takes a core from
+    # our own threads for a tenth of a second after every product. It is read when NumPy loads.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     if not sys.warnoptions:
         warnings.simplefilter("ignore")  # those of libraries mean nothing to an analyst
     try:

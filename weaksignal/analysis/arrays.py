@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from itertools import pairwise
 from math import ceil
-from typing import cast
 
 import numpy as np
 from scipy.sparse import csc_array
 
+from weaksignal.batches import in_parallel
 from weaksignal.model.corpus import Floats, Integers, Mask, Matrix
 
 # Stands in for a divisor of zero.
 TINY = 1e-9
+# So few columns stay in the processor's cache.
+_COLUMNS_AT_ONCE = 64
 
 
 def unit(rows: Floats) -> Floats:
@@ -39,7 +41,22 @@ def indicator(labels: Integers, clusters: int) -> Matrix:
 
 def as_sets(is_member: Mask) -> Matrix:
     """The same table as a sparse matrix of ones, which can be multiplied."""
-    return cast(Matrix, Matrix(is_member, dtype=np.float32))
+    return as_sparse(is_member, is_member)
+
+
+def as_sparse(table: Floats | Mask, is_kept: Mask) -> Matrix:
+    """Those cells alone. SciPy's own conversion takes several times as long."""
+    cells, (rows, columns) = np.flatnonzero(is_kept), table.shape
+    starts = np.searchsorted(cells, np.arange(rows + 1) * columns).astype(np.int32)
+    places = np.unravel_index(cells, table.shape)
+    values = table[places].astype(np.float32)
+    return Matrix((values, places[1].astype(np.int32), starts), table.shape)
+
+
+def product(matrix: Matrix, columns: Floats) -> Floats:
+    """`matrix @ columns`, on several threads."""
+    blocks = np.hsplit(columns, range(_COLUMNS_AT_ONCE, columns.shape[1], _COLUMNS_AT_ONCE))
+    return np.hstack(list(in_parallel(matrix.__matmul__, blocks)))
 
 
 def jaccard(left: Matrix, right: Matrix) -> Floats:

@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from weaksignal.analysis.arrays import TINY
+from weaksignal.analysis.arrays import TINY, product
+from weaksignal.analysis.prepare.weighting import with_values
 from weaksignal.model.corpus import Floats, Mask, Matrix
 
 # One set is inside another if over this part of it is, and the other is so many times as large.
@@ -34,8 +35,8 @@ class Containment:
             is_member @ is_outer.T,
         )
         # Sets by documents: the sum of the document's cosines with the members.
-        cosines = (inner @ weights).toarray() @ weights.T
-        with_selves = inner @ weights.multiply(weights).sum(axis=1)
+        cosines = product(weights, (inner @ weights).toarray().T).T
+        with_selves = inner @ with_values(weights, weights.data**2).sum(axis=1)
         within = ((cosines * is_member).sum(axis=1) - with_selves) / (sizes * (sizes - 1))
         outward = cosines * (1 - is_member) / sizes[:, None]
         usual = outward.sum(axis=1) / np.maximum(is_member.shape[1] - sizes, 1)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from weaksignal.analysis.arrays import product
 from weaksignal.analysis.draws import Hashes, draws
 from weaksignal.batches import in_parallel
 from weaksignal.model.corpus import Floats, Matrix
@@ -29,7 +30,7 @@ def term_vectors(matrix: Matrix, dimensions: int, keys: Hashes) -> Floats:
         products = in_parallel(lambda block: matrix @ (transposed @ block), blocks)
         wide = np.hstack(list(products), dtype=np.float64)
         basis = (wide @ _whitener(wide)).astype(np.float32)
-    terms = transposed @ basis
+    terms = product(transposed, basis)
     return np.asarray(terms @ _whitener(terms)[:, :dimensions])
 
 

@@ -45,7 +45,8 @@ class Findings:
 
 
 def leading_terms(profile: Floats) -> Integers:
-    return np.argsort(-profile, kind="stable")[: min(TERMS, int(np.count_nonzero(profile)))]
+    terms = np.flatnonzero(profile)
+    return terms[np.argsort(-profile[terms], kind="stable")[:TERMS]]
 
 
 def classify(

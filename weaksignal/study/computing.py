@@ -1,7 +1,6 @@
 """The slow steps of an analysis, in their order."""
 
-from weaksignal.analysis.emergence.outlook import look_ahead
-from weaksignal.analysis.methods import find_themes
+from weaksignal.analysis.searching import search
 from weaksignal.indexer.stores import Store
 from weaksignal.model.corpus import Corpus
 from weaksignal.progress import Progress
@@ -30,7 +29,6 @@ def compute(store: Store, task: Task, stored: Corpus, progress: Progress) -> Com
     if is_repeat and (kept := kept_findings(store, study.name, inputs, analysed)):
         found, outlook = kept
     else:
-        outlook = look_ahead(analysed)
-        found = find_themes(analysed)
+        found, outlook = search(analysed)
     progress(STEP, 3, STEPS)
     return Computed(prepared, analysed, found, outlook, documents, inputs)

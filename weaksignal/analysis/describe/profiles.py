@@ -7,7 +7,7 @@ from itertools import chain, compress
 from typing import Literal, Self
 
 import numpy as np
-from scipy.special import bdtr, bdtrc
+import scipy  # it loads `scipy.special` at the first use
 
 from weaksignal.analysis.analysed import Analysed
 from weaksignal.analysis.themes import Theme
@@ -108,9 +108,9 @@ class _Population:
         """A two-sided binomial test, corrected for the number of values."""
         overall = self.overall[value] / self._size
         level = _SIGNIFICANCE / (2 * len(self.overall))
-        if count and bdtrc(count - 1, members, overall) < level:
+        if count and scipy.special.bdtrc(count - 1, members, overall) < level:
             return "over"
-        return "under" if bdtr(count, members, overall) < level else None
+        return "under" if scipy.special.bdtr(count, members, overall) < level else None
 
 
 def _counts(values: Sequence[Sequence[str]], members: Integers) -> Counter[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import bdtrc
+import scipy  # it loads `scipy.special` at the first use
 
 from weaksignal.analysis.emergence.periods import Timeline
 from weaksignal.model.corpus import Floats, Integers, Mask, Matrix
@@ -74,7 +74,9 @@ class Comparison:
 def rise_chance(now: Any, now_of: float, before: Any, before_of: float) -> Floats:
     """The chance of so many in the present, if the share had not changed."""
     now, before = (np.rint(counts).astype(int) for counts in (now, before))
-    chance = bdtrc(np.maximum(now - 1, 0), now + before, now_of / (now_of + before_of))
+    chance = scipy.special.bdtrc(
+        np.maximum(now - 1, 0), now + before, now_of / (now_of + before_of)
+    )
     return np.asarray(np.where(now > 0, chance, 1))
 
 

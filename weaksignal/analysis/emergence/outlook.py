@@ -1,9 +1,9 @@
-"""Decide whether the dates allow trends, and look for what is rising if they do."""
+"""Decide whether the dates allow trends, and tell the reader."""
 
 from weaksignal.analysis.analysed import Analysed
 from weaksignal.analysis.emergence.comparison import Comparison
 from weaksignal.analysis.emergence.periods import FEWEST_DOCUMENTS, Timeline
-from weaksignal.analysis.emergence.rising import Outlook, find_rising
+from weaksignal.analysis.emergence.rising import Outlook
 from weaksignal.analysis.emergence.trends import TrendTest
 from weaksignal.errors import AnalysisError
 
@@ -11,16 +11,8 @@ from weaksignal.errors import AnalysisError
 _LEAST_DATED = 0.2
 
 
-def look_ahead(analysed: Analysed) -> Outlook | None:
-    """None if the dates allow no comparison. The paper's method gets trends, and no more."""
-    outlook = plain_outlook(analysed)
-    if outlook is None or analysed.settings.method == "paper":
-        return outlook
-    return find_rising(analysed, outlook.test.comparison)
-
-
 def plain_outlook(analysed: Analysed) -> Outlook | None:
-    """The test of trends alone, with no search for what is rising."""
+    """The test of trends, with no search for what is rising. None if the dates allow no test."""
     settings = analysed.settings
     timeline = Timeline.fitting(analysed.dates, settings.period)
     if settings.period and not timeline:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import bdtr, betaincinv, ndtr
+import scipy  # it loads `scipy.special` at the first use
 
 from weaksignal.analysis.emergence.comparison import Comparison, growth, rise_chance
 from weaksignal.analysis.emergence.periods import Timeline
@@ -100,7 +100,7 @@ def emergence(trend: Trend | None) -> float:
 
 def _growth_with_interval(now: float, now_of: float, before: float, before_of: float) -> Growth:
     """Jeffreys' interval, which holds for counts down to zero."""
-    parts = betaincinv(now + 0.5, before + 0.5, _INTERVAL)
+    parts = scipy.special.betaincinv(now + 0.5, before + 0.5, _INTERVAL)
     ratio = float(growth(now, now_of, before, before_of))
     low, high = parts / (1 - parts) * before_of / now_of
     values = {"ratio": ratio, "low": min(low, ratio), "high": max(high, ratio)}
@@ -108,7 +108,9 @@ def _growth_with_interval(now: float, now_of: float, before: float, before_of: f
 
 
 def _fall_chance(now: float, now_of: float, before: float, before_of: float) -> float:
-    return float(bdtr(round(now), round(now) + round(before), now_of / (now_of + before_of)))
+    return float(
+        scipy.special.bdtr(round(now), round(now) + round(before), now_of / (now_of + before_of))
+    )
 
 
 def _slow_decline_chance(timeline: Timeline, counts: Integers) -> float:
@@ -117,4 +119,7 @@ def _slow_decline_chance(timeline: Timeline, counts: Integers) -> float:
     now, now_of, total = counts[timeline.now].sum(), sizes[timeline.now].sum(), sizes.sum()
     ranks = np.cumsum(sizes) - sizes / 2 - total / 2
     drift = counts @ ranks / np.sqrt(counts.sum() * (sizes @ ranks**2) / total)
-    return min(_fall_chance(now, now_of, counts.sum() - now, total - now_of), float(ndtr(drift)))
+    return min(
+        _fall_chance(now, now_of, counts.sum() - now, total - now_of),
+        float(scipy.special.ndtr(drift)),
+    )

@@ -8,7 +8,7 @@ import numpy as np
 
 from weaksignal.analysis.arrays import membership
 from weaksignal.analysis.news.batch import Batch
-from weaksignal.analysis.prepare.weighting import unit_rows
+from weaksignal.analysis.prepare.weighting import document_frequencies, unit_rows
 from weaksignal.analysis.themes import Theme
 from weaksignal.model.arrivals import Told
 from weaksignal.model.corpus import Integers
@@ -55,7 +55,8 @@ def story_in(batch: Batch, rows: Integers, terms: Integers, linked: float = _LIN
     if not len(rows := rows[:_MOST_JUDGED]):
         return Story(rows, 0)
     vectors = batch.apart_from(rows, terms)
-    likeness = (vectors @ vectors.T).toarray()
+    shared = vectors[:, np.flatnonzero(document_frequencies(vectors) > 1)].toarray()
+    likeness = shared @ shared.T
     np.fill_diagonal(likeness, 0)
     links = (likeness >= linked) | np.eye(len(rows), dtype=bool)
     inside = np.flatnonzero(links[np.lexsort((likeness.sum(axis=1), links.sum(axis=1)))[-1]])

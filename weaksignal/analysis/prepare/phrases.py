@@ -100,7 +100,7 @@ class PhraseIndex:
 
     @cached_property
     def acronyms(self) -> list[Acronym]:
-        return self._acronym_finder.among()
+        return self.acronym_finder.among()
 
     @cached_property
     def long_forms(self) -> dict[Phrase, Acronym]:
@@ -108,7 +108,7 @@ class PhraseIndex:
 
     def long_forms_of(self, terms: Integers) -> dict[Phrase, Acronym]:
         """Only of the acronyms among these terms, which is far quicker than of all."""
-        return self._by_long_form(self._acronym_finder.among(terms.tolist()))
+        return self._by_long_form(self.acronym_finder.among(terms.tolist()))
 
     def _by_long_form(self, acronyms: Iterable[Acronym]) -> dict[Phrase, Acronym]:
         """Of two acronyms for one phrase, the one that is defined more often."""
@@ -116,7 +116,7 @@ class PhraseIndex:
         return {self.of_words(form): acronym for acronym in usual for form in acronym.long_forms}
 
     @cached_property
-    def _acronym_finder(self) -> AcronymFinder:
+    def acronym_finder(self) -> AcronymFinder:
         return AcronymFinder(self._corpus.words, self._selection.rows.tolist())
 
     @cached_property

@@ -21,7 +21,9 @@ _RESPELLINGS = {
     r"(?<=\w)[ao](?=e\w{4})|^o(?=e\w{4})": "",
 }
 _RULES = [(re.compile(british), american) for british, american in _RESPELLINGS.items()]
+# Two sieves spare most words the rules. The first is rough and quick.
 _HINT = re.compile(r"[iy]s[eia]|our|ogue|[tb]re|ence|mme|ulph|nium|[ao]e")
+_ANY_RULE = re.compile("|".join(_RESPELLINGS))
 
 
 def with_one_spelling(corpus: Corpus) -> Corpus:
@@ -71,7 +73,7 @@ def _variants(words: Words) -> dict[int, int]:
         if words.languages[word] == "en"
     }
     joined = {}
-    for british in sorted(filter(_HINT.search, column_of)):
+    for british in sorted(filter(_ANY_RULE.search, filter(_HINT.search, column_of))):
         for rule, letters in _RULES:
             other = column_of.get(rule.sub(letters, british), column_of[british])
             if other != column_of[british]:

@@ -10,13 +10,17 @@ from weaksignal.analysis.prepare import tuning
 from weaksignal.errors import AnalysisError
 from weaksignal.model.corpus import Floats, Integers, Matrix
 
-_BLOCK_CELLS = 500_000
+_BLOCK_CELLS = 250_000
+
+
+def _in_blocks(matrix: Matrix) -> list[slice]:
+    """Its cells. NumPy copies column numbers into wider ones before it counts or looks them up."""
+    return [slice(start, start + _BLOCK_CELLS) for start in range(0, matrix.nnz + 1, _BLOCK_CELLS)]
 
 
 def document_frequencies(counts: Matrix) -> Integers:
-    # In blocks, since `bincount` first copies its input into wider numbers.
-    blocks = np.split(counts.indices, range(_BLOCK_CELLS, counts.nnz, _BLOCK_CELLS))
-    return reduce(add, (np.bincount(block, minlength=counts.shape[1]) for block in blocks))
+    columns, terms = counts.indices, counts.shape[1]
+    return reduce(add, (np.bincount(columns[at], minlength=terms) for at in _in_blocks(counts)))
 
 
 def with_values(matrix: Matrix, values: Floats) -> Matrix:
@@ -49,7 +53,8 @@ def inverse_frequencies(counts: Matrix) -> Floats:
 def unit_rows(matrix: Matrix) -> Matrix:
     lengths = np.sqrt(with_values(matrix, matrix.data**2).sum(axis=1))
     lengths[lengths == 0] = 1
-    return with_values(matrix, matrix.data / np.repeat(lengths, np.diff(matrix.indptr)))
+    divisors = np.repeat(lengths, np.diff(matrix.indptr))
+    return with_values(matrix, np.divide(matrix.data, divisors, out=divisors))
 
 
 def tf_idf(counts: Matrix) -> Matrix:
@@ -61,7 +66,11 @@ def term_weights(counts: Matrix) -> Floats:
     """Rare terms weigh more, and so do those that recur within a document."""
     frequency = document_frequencies(counts)
     seen = np.maximum(frequency, 1)
-    burst = np.bincount(counts.indices, 1 + np.log(counts.data), counts.shape[1]) / seen
+    sums = (
+        np.bincount(counts.indices[at], 1 + np.log(counts.data[at]), counts.shape[1])
+        for at in _in_blocks(counts)
+    )
+    burst = reduce(add, sums) / seen
     rarity = np.log((counts.shape[0] + 1) / seen)
     is_shared = frequency > 1
     return np.asarray(rarity**tuning.RARITY_POWER * burst**tuning.BURSTINESS_POWER * is_shared)
@@ -69,12 +78,13 @@ def term_weights(counts: Matrix) -> Floats:
 
 def log_tf_idf(counts: Matrix, by_term: Floats | None = None) -> Matrix:
     """Unit rows of log tf-idf. The terms' weights are those of these counts, unless given."""
-    local = 1 + np.log(counts.data)
-    by_term = term_weights(counts) if by_term is None else by_term
-    local *= by_term.astype(local.dtype).take(counts.indices)
+    local = np.log(counts.data)
+    by_term = (term_weights(counts) if by_term is None else by_term).astype(local.dtype)
+    for at in _in_blocks(counts):
+        local[at] = (1 + local[at]) * by_term.take(counts.indices[at])
     matrix = with_values(counts, local)
     if not local.all():
-        matrix = matrix.copy()  # it shares its indices with `counts`
+        matrix = Matrix((local, counts.indices.copy(), counts.indptr.copy()), counts.shape)
         matrix.eliminate_zeros()
     return unit_rows(matrix)
 

@@ -23,7 +23,7 @@ def strongest_passages(
         return rows
     among = analysed.passage_weights[rows]
     if len(terms):
-        return rows[best_in_runs(among[:, terms] @ weights, sizes)]
+        return rows[best_in_runs(among @ np.bincount(terms, weights, among.shape[1]), sizes)]
     shared = np.repeat(1 / sizes, sizes) @ among / len(documents) - analysed.usual_passage
     return rows[best_in_runs(among @ np.maximum(shared, 0) ** 2, sizes)]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import hstack
 
+from weaksignal.analysis.arrays import as_sparse
 from weaksignal.analysis.methods.stable import tuning
 from weaksignal.analysis.methods.stable.candidates import Candidates
 from weaksignal.analysis.prepare.passages import Passages
@@ -26,7 +27,7 @@ def assign(candidates: Candidates, passages: Passages, sampled: Integers) -> lis
     cuts = candidates.cut * passages.strictness[passages.documents]
 
     def passing(impacts: Floats, rows: Integers) -> Matrix:
-        return Matrix(impacts * (impacts >= cuts[rows]))
+        return as_sparse(impacts, impacts >= cuts[rows])
 
     others, step = np.delete(np.arange(len(passages)), sampled), tuning.ASSIGNED_AT_ONCE
     blocks = in_parallel(

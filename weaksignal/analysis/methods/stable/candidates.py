@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from weaksignal.analysis.arrays import as_sets, distinct, jaccard
+from weaksignal.analysis.arrays import as_sets, as_sparse, distinct, jaccard
 from weaksignal.analysis.methods.stable import tuning
 from weaksignal.analysis.methods.stable.sweep import Sweep, clusters_of
 from weaksignal.model.corpus import Floats, Integers, Matrix
@@ -78,7 +78,7 @@ def _consensus(sweep: Sweep) -> tuple[Matrix, Floats]:
     seeds = seeds[: max(tuning.MOST_CANDIDATES, tuning.CANDIDATES_A_CLUSTER * sweep.ks[-1])]
     say = np.zeros((len(seeds), len(overlap)), np.float32)
     np.put_along_axis(say, matches[seeds], agreement[seeds] ** tuning.VOTE_POWER, axis=1)
-    return Matrix(say / say.sum(axis=1, keepdims=True)), agreement[seeds]
+    return as_sparse(say / say.sum(axis=1, keepdims=True), say > 0), agreement[seeds]
 
 
 def _predicted_votes(votes: Floats, points: Floats) -> tuple[Floats, Floats]:

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from weaksignal.analysis.arrays import TINY, unit
+from weaksignal.analysis.arrays import TINY, product, unit
 from weaksignal.analysis.methods.stable import tuning
 from weaksignal.analysis.prepare.passages import Passages
 from weaksignal.analysis.prepare.weighting import log_tf_idf, term_weights
@@ -50,7 +50,7 @@ class Space:
         leading = terms[:, : round(room * tuning.RARE_VIEW_DIMENSIONS)]
         lengths = np.maximum(np.linalg.norm(leading, axis=1, keepdims=True), TINY)
         axes = np.hstack([leading / np.sqrt(lengths), terms])
-        places = weights @ axes
+        places = product(weights, axes)
         means = (unit(part).mean(axis=0) for part in np.hsplit(places, [leading.shape[1]]))
         space = cls(
             by_term, axes, leading.shape[1], round(room * tuning.PLAIN_VIEW_DIMENSIONS), *means
