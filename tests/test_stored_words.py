@@ -3,16 +3,18 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
 from made_up import write_lines
 from test_documents import prose
 
 import weaksignal
 from weaksignal import Study
+from weaksignal.indexer import pool
 from weaksignal.indexer.preparing import Preparer
 from weaksignal.indexer.stores import open_store, sqlite_words
 from weaksignal.indexer.text import numbering
 from weaksignal.model.documents import RawDocument, Reference
-from weaksignal.study import adding
+from weaksignal.study import adding, warming
 
 GERMAN = "Die Batterie ist für das Auto und die Bahn, und sie ist ein Problem der Industrie."
 ENGLISH = "The die and the problem of that Auto maker are with their cross-lingual Problem."
@@ -57,3 +59,13 @@ def test_workers_number_words_as_one_process_does_and_leave_out_excluded_ones(
     assert [words, streams] == words_and_streams(tmp_path / "one.db")
     assert len(streams) == 28
     assert "Zymurgy" not in {spelling for _, _, spelling, _ in words}
+
+
+def test_workers_that_start_early_store_what_one_process_does(tmp_path, monkeypatch, source):
+    assert not warming.start_workers([source, tmp_path / "missing", "https://a.example/"])
+    alone = weaksignal.index(Study(store=tmp_path / "one.db"), source)
+    monkeypatch.setattr(warming, "_WORTH_WORKERS_BYTES", 1000)
+    monkeypatch.setattr(pool, "COUNT", 2)
+    monkeypatch.setattr(Preparer, "__call__", lambda *_: pytest.fail("prepared here"))
+    assert weaksignal.index(Study(store=tmp_path / "two.db"), source) == alone
+    assert words_and_streams(tmp_path / "two.db") == words_and_streams(tmp_path / "one.db")

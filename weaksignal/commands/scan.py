@@ -16,6 +16,9 @@ def scan(
 
     Example: weaksignal scan docs/ --hypothesis "Hospitals will make their own oxygen."
     """
+    from weaksignal.study.warming import prepare_for_scan
+
+    prepare_for_scan(sources or study.sources)  # first, since the workers take a while to start
     from weaksignal.report import console, terminal, terminal_runs
 
     with console.progress_bars() as progress:

@@ -7,7 +7,8 @@ import time
 import warnings
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future
-from functools import cache
+from functools import cache, partial
+from importlib import import_module
 from typing import TypeVar
 
 Result = TypeVar("Result")
@@ -25,6 +26,12 @@ def submit(work: Callable[[], Result]) -> Future[Result]:
         except BrokenExecutor:
             _shared_pool.cache_clear()
             return _shared_pool().submit(work)
+
+
+def start(module: str) -> None:
+    """Have the workers import this, ahead of their work."""
+    for _ in range(COUNT):
+        submit(partial(_load, module))
 
 
 def stop() -> None:
@@ -51,6 +58,10 @@ def new_pool(size: int) -> Executor:
         size, timeout=_IDLE_SECONDS, initializer=_start_worker, initargs=(os.getpid(),)
     )
     return pool
+
+
+def _load(module: str) -> None:
+    import_module(module)
 
 
 def _start_worker(parent: int) -> None:

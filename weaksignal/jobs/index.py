@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from weaksignal.errors import SettingsError, SourceError
 from weaksignal.indexer import readers
 from weaksignal.indexer.stores import open_store
+from weaksignal.memory import giving_memory_back
 from weaksignal.model.documents import Skip
 from weaksignal.model.indexing import Indexed
 from weaksignal.progress import Progress, silent
@@ -15,11 +16,13 @@ from weaksignal.study.named_columns import keep_named_columns, with_named_column
 from weaksignal.study.origins import gone_documents, vanished_files
 from weaksignal.study.receipts import Receipts
 from weaksignal.study.removing import remove_documents
+from weaksignal.study.warming import start_workers
 
 if TYPE_CHECKING:
     from weaksignal.indexer.web.services import Search
 
 
+@giving_memory_back()
 def index(
     study: Study, *sources: str | Path, prune: bool = False, progress: Progress = silent
 ) -> Indexed:
@@ -39,6 +42,7 @@ def index(
             "`search.services`, in study.toml."
         )
     urls, paths = readers.sort_sources(locations)
+    has_workers = start_workers(paths)
     store_files = {f"{Path(study.store).resolve()}{end}" for end in ("", "-wal", "-shm")}
     files = [path for path in readers.find_files(paths) if str(path) not in store_files]
     read = set(map(readers.origin_of, files))
@@ -47,7 +51,8 @@ def index(
         adder = DocumentAdder(store, study, read)
         inputs = with_named_columns(store, files, study.input)
         receipts = Receipts(store, adder.catalogue)
-        for _ in adder.take(in_batches(receipts.read(inputs, progress))):
+        batches = in_batches(receipts.read(inputs, progress), has_workers=has_workers)
+        for _ in adder.take(batches, has_workers=has_workers):
             progress("Documents indexed", adder.outcomes.total())
         receipts.forget(vanished_files(adder.catalogue, read, folders))
         keep_named_columns(store, inputs, adder)

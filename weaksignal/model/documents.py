@@ -1,5 +1,7 @@
 """A document on its way from a source to a store."""
 
+from array import array
+from collections.abc import MutableSequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import blake2b
@@ -185,7 +187,7 @@ class Unchanged:
     origin: str
     ids: list[str] = field(default_factory=list)
     places: list[ShortPlace] = field(default_factory=list)
-    marks: list[int] = field(default_factory=list)
+    marks: MutableSequence[int] = field(default_factory=lambda: array("Q"))
 
     def append(self, name: str, place: ShortPlace, mark: int) -> None:
         self.ids.append(name)

@@ -36,6 +36,8 @@ from weaksignal.study.selecting import Selector
 
 # Each batch is one transaction: large enough to be fast, small enough to lose little on Ctrl-C.
 _BATCH_CHARACTERS = 3 * limits.MEGABYTE
+# For workers the first are smaller, so that they have work soon, and share a small file.
+_FIRST_BATCH_SHARE, _BATCH_GROWTH = 0.1, 1.3
 _BATCH_DOCUMENTS = 1000
 # What a reading weighs in a batch beside its text, and a document that is only counted.
 _RECORD_CHARACTERS, _UNCHANGED_CHARACTERS = 300, 10
@@ -45,13 +47,18 @@ _WAITING_BYTES = 20 * limits.MEGABYTE
 _Change = tuple[Verdict, Version | None]
 
 
-def in_batches(readings: Iterable[Reading]) -> Iterator[list[Reading]]:
-    def size(reading: Reading) -> int:
-        if isinstance(reading, Unchanged):
-            return _UNCHANGED_CHARACTERS * len(reading.ids)
-        return _RECORD_CHARACTERS + (len(reading.text) if isinstance(reading, RawDocument) else 0)
+def in_batches(readings: Iterable[Reading], *, has_workers: bool) -> Iterator[list[Reading]]:
+    remaining = iter(readings)
+    size = round(_BATCH_CHARACTERS * (_FIRST_BATCH_SHARE if has_workers else 1))
+    while batch := next(batched(remaining, size, _characters), None):
+        yield batch
+        size = min(round(size * _BATCH_GROWTH), _BATCH_CHARACTERS)
 
-    return batched(readings, _BATCH_CHARACTERS, size)
+
+def _characters(reading: Reading) -> int:
+    if isinstance(reading, Unchanged):
+        return _UNCHANGED_CHARACTERS * len(reading.ids)
+    return _RECORD_CHARACTERS + (len(reading.text) if isinstance(reading, RawDocument) else 0)
 
 
 class DocumentAdder:
@@ -77,13 +84,16 @@ class DocumentAdder:
         self.columns: list[ColumnsRead] = []
         self.absent_columns: set[tuple[str, str]] = set()  # each as a file and a field
 
-    def take(self, batches: Iterable[Sequence[Reading]]) -> Iterator[None]:
+    def take(
+        self, batches: Iterable[Sequence[Reading]], *, has_workers: bool = False
+    ) -> Iterator[None]:
         """Yields after each batch is stored. What has to be compared with the store comes last."""
         with (
             SpooledTemporaryFile(_WAITING_BYTES) as unclear,
             SpooledTemporaryFile(_WAITING_BYTES) as strangers,
         ):
-            yield from self._store_all(self._plain_cases(batch, unclear) for batch in batches)
+            plain_cases = (self._plain_cases(batch, unclear) for batch in batches)
+            yield from self._store_all(plain_cases, has_workers=has_workers)
             for raws in _waiting_in(unclear):
                 pickle.dump([raw for raw in raws if not self._has_moved(raw)], strangers)
             yield from self._store_all(map(self._compared, _waiting_in(strangers)))
@@ -180,15 +190,17 @@ class DocumentAdder:
                 unchanged += 1
         self.outcomes["unchanged"] += unchanged
 
-    def _store_all(self, batches: Iterable[list[_Change]]) -> Iterator[None]:
+    def _store_all(
+        self, batches: Iterable[list[_Change]], *, has_workers: bool = False
+    ) -> Iterator[None]:
         """Workers prepare the next batches while one is stored."""
         pending: deque[tuple[list[_Change], Future[list[Document | Skip]] | None]] = deque()
-        has_begun = False
         for changes in batches:
             job = None
-            if has_begun and changes:  # starting the workers is not worth it for a single batch
+            if has_workers and changes:
                 job = pool.submit(partial(self._prepare_in_worker, _named(changes)))
-            has_begun = has_begun or bool(changes)
+            # Starting the workers is not worth it for a single batch.
+            has_workers = has_workers or bool(changes)
             pending.append((changes, job))
             if len(pending) > pool.COUNT:
                 self._store_prepared(*pending.popleft())

@@ -105,7 +105,14 @@ class Catalogue:
             family = family_of(given_id)
             names = {name for name in self.with_digest(digest) if family_of(name) == family}
             name = names.pop() if len(names) == 1 else None
-        return name if name and self.holders(name).get(origin) == digest else None
+        return name if name and self.digest_in(origin, name) == digest else None
+
+    def digest_in(self, origin: str, name: str) -> str | None:
+        """Of the version that stands there, if any does."""
+        if holders := self._holders.get(name):
+            return holders.get(origin)
+        arrival = self._arrivals.get(name)
+        return self._digests[name] if arrival and arrival[0] == origin else None
 
     def held_by(self, origin: str) -> Iterator[str]:
         return (name for name in self._by_origin.get(origin, ()) if origin in self.holders(name))

@@ -36,7 +36,7 @@ from weaksignal.study.catalogue import Catalogue
 # About 80 KB. Rows that are appended to a file leave its earlier pages as they are.
 _PAGE_ENTRIES = 1000
 # So many go to the store, or come from it, at once. A receipt has up to a page of its own.
-_PAGES_AT_ONCE, _FILES_AT_ONCE = 10, 100
+_PAGES_AT_ONCE, _FILES_AT_ONCE = 5, 100
 # These may be the fault of the disk or of a busy machine, so the file is tried again.
 _PASSING_FAULTS = ("unreadable", "corrupt file", "not a file")
 _KINDS = {kind.__name__: kind for kind in (Skip, Caveat, AbsentColumn, ColumnsRead)}
@@ -183,7 +183,7 @@ class Receipts:
             )
         elif isinstance(reading, Unchanged):
             draft.turn_to(reading.origin)
-            digests = [self._catalogue.holders(name).get(reading.origin) for name in reading.ids]
+            digests = [self._catalogue.digest_in(reading.origin, name) for name in reading.ids]
             rows = zip(reading.ids, digests, reading.places, reading.marks, strict=True)
             entries += map(list, rows)
         else:

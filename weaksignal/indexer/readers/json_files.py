@@ -17,6 +17,8 @@ from weaksignal.model.documents import Caveat, Reading, Skip
 from weaksignal.settings import Column, Input
 
 _TOO_DEEP = "nested too deeply, or a number too long"
+# With an option, `json.loads` would make a decoder for every line.
+_parse_line = json.JSONDecoder(strict=False).decode
 
 
 def read_json_lines(
@@ -96,7 +98,7 @@ def _lines(text: IO[str], origin: str, marks: RowMarks) -> Iterator[Row | Skip]:
             continue
         try:
             # Files joined with `cat` have byte order marks on inner lines.
-            yield _row(place, json.loads(line.lstrip("\ufeff"), strict=False))
+            yield _row(place, _parse_line(line.lstrip("\ufeff")))
         except json.JSONDecodeError as error:
             yield Skip(place, "broken JSON", f"{error.msg}, column {error.colno}")
         except (RecursionError, ValueError):
