@@ -11,10 +11,15 @@ from made_up import match, vocabulary, write_lines
 
 import weaksignal
 from weaksignal import Study
+from weaksignal.analysis.describe.bearings import BearingFinder
 from weaksignal.analysis.prepare.hypothesis import Statements
 from weaksignal.analysis.prepare.meaning import Meanings
 from weaksignal.analysis.prepare.selection import OFF_TOPIC
+from weaksignal.analysis.themes import Theme
 from weaksignal.errors import AnalysisError
+from weaksignal.indexer.stores import open_store
+from weaksignal.progress import silent
+from weaksignal.study.preparation import documents_to_analyse, prepare
 
 SUBJECTS = {
     "football": "goal striker league match referee stadium coach penalty keeper season club fans",
@@ -169,6 +174,33 @@ def test_a_field_that_lacks_the_words_stays_for_its_meaning_and_one_that_lacks_b
 def test_no_model_is_loaded_where_it_is_of_no_use(scan, monkeypatch, hypothesis, settings):
     monkeypatch.setattr("weaksignal.study.statements.load_encoder", pytest.fail)
     assert "encoder" not in scan(hypothesis, **settings).versions
+
+
+@pytest.mark.parametrize(
+    ("own", "rows", "statements"),
+    [
+        ([0.1, 0], range(10), [0]),
+        ([0.1, 0], range(39, 49), []),
+        ([0.1, 0.22], range(10), [0]),
+        ([0, 0.32], range(10), [1]),
+    ],
+    ids=["a part", "a neighbour", "a chance likeness", "a narrow statement"],
+)
+def test_a_narrow_theme_bears_on_what_the_theme_around_it_does(
+    study, encoder, own, rows, statements
+):
+    weaksignal.index(study, write_lines(Path("documents.jsonl"), RECORDS))
+    study = Study(store=study.store, hypothesis=f"{OIL} {WORKERS}")
+    with open_store(study) as store, store.corpus() as corpus:
+        prepared = prepare(store, study, corpus, study.hypothesis, silent)
+        analysed = documents_to_analyse(store, study, prepared)
+    terms, weights = np.array([analysed.corpus.words.column_of["goal"]]), np.ones(1)
+    themes = {
+        name: Theme(0, "weak", 0, np.array(members), weights, terms, weights, np.array(closeness))
+        for name, members, closeness in [("whole", range(40), [0.4, 0]), ("narrow", rows, own)]
+    }
+    finder = BearingFinder(analysed, themes, themes.values(), analysed.statements.related_cut)
+    assert finder.statements == {"whole": [0], "narrow": statements}
 
 
 def test_a_theme_that_a_statement_names_counts_even_if_the_encoder_sees_no_likeness():

@@ -1,14 +1,16 @@
 """Which statements a signal bears on, and the sentence that shows it for each."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
 from weaksignal.analysis.analysed import Analysed
+from weaksignal.analysis.arrays import membership
 from weaksignal.analysis.describe.evidence import best_sentences
+from weaksignal.analysis.prepare import tuning
 from weaksignal.analysis.prepare.weighting import inverse_frequencies
 from weaksignal.analysis.themes import Theme
-from weaksignal.model.corpus import Integers
+from weaksignal.model.corpus import Floats, Integers
 from weaksignal.model.records import Bearing
 
 # The sentence comes from one of a signal's most typical documents.
@@ -24,9 +26,12 @@ class BearingFinder:
     ) -> None:
         """The `found` themes show how close to a statement a theme usually is."""
         self._analysed, statements = analysed, analysed.statements
-        cuts = statements.cuts([theme.relatedness for theme in found], cut)
+        found = list(found)
+        cuts = statements.cuts([*_in_context(analysed, found, found)], cut)
+        closeness = _in_context(analysed, list(signals.values()), found)
         self.statements = {
-            s: statements.borne_on(t.relatedness, t.terms, cuts) for s, t in signals.items()
+            signal: statements.borne_on(row, theme.terms, cuts)
+            for (signal, theme), row in zip(signals.items(), closeness, strict=True)
         }
         pairs = [
             (signal, statement)
@@ -75,3 +80,24 @@ class BearingFinder:
             analysed.corpus, selection.sentences, documents, terms, weights[terms]
         )
         return sentences[np.argsort(-scores, kind="stable")]
+
+
+def _in_context(analysed: Analysed, themes: Sequence[Theme], found: Sequence[Theme]) -> Floats:
+    """Themes by statements: each one's relatedness, averaged with that of the larger `found` ones.
+
+    "Clutch, gear, shift" hardly says cars, but the theme that holds its documents does. A larger
+    theme weighs as much as the part of the documents that it holds.
+    """
+    own, of_found = (
+        np.reshape([theme.relatedness for theme in each], (len(each), len(analysed.statements)))
+        for each in (themes, found)
+    )
+    if not analysed.statements.meanings:
+        return np.asarray(own)
+    inner, outer = (
+        membership([theme.members for theme in each], len(analysed)) for each in (themes, found)
+    )
+    sizes = inner.sum(axis=1)[:, None]
+    held = (inner @ outer.T).toarray() / np.maximum(sizes, 1) * (outer.sum(axis=1) > sizes)
+    mean = (own + held @ of_found) / (1 + held.sum(axis=1, keepdims=True))
+    return np.where(own >= tuning.RELATED_ALONE, np.maximum(own, mean), mean)

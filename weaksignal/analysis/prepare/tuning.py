@@ -72,6 +72,9 @@ RIVAL_STATEMENT = 0.92
 PLAINLY_RELATED = 0.45
 # This cosine is enough if the statement has the theme's first term, for it shows the same sense.
 NAMED_IN_MEANING = 0.3
+# The larger themes around a theme cannot lower this cosine, so that a statement on a narrow subject
+# keeps its signal. Anything from 0.25 to 0.45 does about as well on broad statements.
+RELATED_ALONE = 0.3
 # In one narrow field, every theme is near to a statement about that field. So where there are so
 # many themes, a related one must also lead their median by this much, or be plainly related. On
 # papers about computer vision, this took a statement from 24 of 53 signals to 8.
