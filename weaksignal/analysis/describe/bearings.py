@@ -93,11 +93,11 @@ def _in_context(analysed: Analysed, themes: Sequence[Theme], found: Sequence[The
         for each in (themes, found)
     )
     if not analysed.statements.meanings:
-        return np.asarray(own)
+        return own
     inner, outer = (
         membership([theme.members for theme in each], len(analysed)) for each in (themes, found)
     )
     sizes = inner.sum(axis=1)[:, None]
     held = (inner @ outer.T).toarray() / np.maximum(sizes, 1) * (outer.sum(axis=1) > sizes)
     mean = (own + held @ of_found) / (1 + held.sum(axis=1, keepdims=True))
-    return np.where(own >= tuning.RELATED_ALONE, np.maximum(own, mean), mean)
+    return np.asarray(np.where(own >= tuning.RELATED_ALONE, np.maximum(own, mean), mean))
