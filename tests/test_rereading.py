@@ -64,6 +64,8 @@ def save(path, records):
     elif path.suffix == ".zip":
         with zipfile.ZipFile(path, "w") as archive:
             archive.writestr("inner.jsonl", lines)
+    elif path.suffix == ".txt":
+        path.write_text("\n\n".join(record.get("text", "") for record in records))
     elif path.suffix == ".gz":
         path.write_bytes(gzip.compress(lines.encode(), mtime=0))
     else:
@@ -117,6 +119,21 @@ def test_an_edit_is_seen_though_the_size_and_the_time_stay(study, folder):
     path.write_text(prose(1, 5) + " Not.")
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert counts(weaksignal.index(study, folder)) == (0, 1, 0)
+
+
+def test_files_that_have_moved_are_parsed_once_more_and_keep_their_ids(study, folder, parsed):
+    for number in range(3):
+        (folder / f"{number}.txt").write_text(prose(number, 3))
+    weaksignal.index(study, folder)
+    moved = folder.rename(folder.with_name("moved"))
+    assert counts(weaksignal.index(study, moved)) == (0, 0, 3)
+    parsed.clear()
+    shutil.copy(moved / "2.txt", moved / "0 copy.txt")
+    assert counts(weaksignal.index(study, moved)) == (1, 0, 3)
+    assert parsed == ["0 copy.txt"]
+    with open_store(study) as store:
+        origins = {about.id: about.origin for about in store.references()}
+    assert origins[str(folder / "2.txt")] == str(moved / "2.txt")
 
 
 def test_other_settings_or_another_program_read_everything(study, folder, parsed, monkeypatch):
@@ -200,7 +217,7 @@ def test_documents_that_a_kill_left_unstored_are_read_again(study, folder, monke
     assert counts(weaksignal.index(study, folder)) == (10, 0, 0)
 
 
-NAMES = ["a.jsonl", "b.jsonl", "c.csv", "d.json", "e.zip"]
+NAMES = ["a.jsonl", "b.jsonl", "c.csv", "d.json", "e.zip", "f.txt", "g.txt"]
 DATES = ["2024-05-17", "01/02/2024", "13/02/2024", "02/13/2024", "01.02.2024", "soon"]
 some_records = st.builds(
     lambda named, dated, field, text, edit: named | dated | {field: text and text + edit},
@@ -211,7 +228,7 @@ some_records = st.builds(
     st.sampled_from(["", "", " Fixed."]),
 )
 steps = st.tuples(
-    st.sampled_from(["insert", "insert", "insert", "drop", "copy", "delete", "remove", "prune"]),
+    st.sampled_from([*["insert"] * 4, "drop", "copy", "move", "delete", "remove", "prune"]),
     st.sampled_from(NAMES),
     st.integers(0, 20),
     st.lists(some_records, min_size=1, max_size=6),
@@ -253,8 +270,11 @@ def test_any_history_ends_as_it_would_if_every_file_were_read_in_full(history):
             files[name] = [*before[:at_row], *records, *before[at_row:]]
         elif action == "drop":
             files[name] = [*before[:at_row], *before[at_row + 1 :]]
-        elif action == "copy" and files:
-            files[name] = list(files.values())[at % len(files)]
+        elif action in ("copy", "move") and files:
+            other = list(files)[at % len(files)]
+            if action == "move":
+                (folder / other).unlink()
+            files[name] = files.pop(other) if action == "move" else files[other]
         elif action == "delete" and files.pop(name, None) is not None:
             (folder / name).unlink()
         elif action == "remove":

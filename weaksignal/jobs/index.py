@@ -50,7 +50,7 @@ def index(
     with open_store(study, create=True) as store:
         adder = DocumentAdder(store, study, read)
         inputs = with_named_columns(store, files, study.input)
-        receipts = Receipts(store, adder.catalogue)
+        receipts = Receipts(store, adder.catalogue, adder.recogniser)
         batches = in_batches(receipts.read(inputs, progress), has_workers=has_workers)
         for _ in adder.take(batches, has_workers=has_workers):
             progress("Documents indexed", adder.outcomes.total())

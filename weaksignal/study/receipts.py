@@ -32,6 +32,7 @@ from weaksignal.model.places import shortened
 from weaksignal.progress import Progress
 from weaksignal.settings import Input
 from weaksignal.study.catalogue import Catalogue
+from weaksignal.study.recognising import Recogniser
 
 # About 80 KB. Rows that are appended to a file leave its earlier pages as they are.
 _PAGE_ENTRIES = 1000
@@ -72,8 +73,8 @@ class _Draft:
 
 
 class Receipts:
-    def __init__(self, store: Store, catalogue: Catalogue) -> None:
-        self._store, self._catalogue = store, catalogue
+    def __init__(self, store: Store, catalogue: Catalogue, recogniser: Recogniser) -> None:
+        self._store, self._catalogue, self._recogniser = store, catalogue, recogniser
         self._unsaved: dict[str, dict[str, Any]] = {RECEIPT_PAGES: {}, RECEIPTS: {}}
         self._lost_pages: set[str] = set()  # to a kill, or to another command
 
@@ -146,7 +147,7 @@ class Receipts:
 
     def _looked_up(self, receipt: _Receipt) -> Iterator[Reading | None]:
         """None stands for what is lost, or is not stored as the receipt has it."""
-        unchanged, held_as = Unchanged(""), self._catalogue.held_as
+        unchanged, recognise = Unchanged(""), self._recogniser.before_reading
         for page in self._pages(receipt):
             if page is None:
                 yield None
@@ -154,7 +155,7 @@ class Receipts:
             for entry in page:
                 if isinstance(entry, list):
                     given_id, digest, place, mark = entry
-                    if name := held_as(given_id, unchanged.origin, digest):
+                    if name := recognise(given_id, unchanged.origin, digest):
                         unchanged.append(name, place, mark)
                     else:
                         yield None

@@ -51,6 +51,11 @@ class Recogniser:
         self._fetched: dict[str, Wording] = {}
         self.stand_ins: set[str] = set()  # summaries and walls, stored in their pages' stead
 
+    def before_reading(self, given_id: str, origin: str, digest: str) -> str | None:
+        """The document that `at_first_sight` is sure to take such a reading for."""
+        name = self._catalogue.held_as(given_id, origin, digest)
+        return name or self._renamed(given_id, origin, digest)
+
     def count_as_known(self, origin: str, rows: int) -> None:
         """Those that were recognised before they were read."""
         self._known[origin] += rows
@@ -60,7 +65,8 @@ class Recogniser:
         raw = self._at_usual_address(raw)
         about, content = raw.reference, raw.digest
         family = self._catalogue.family(about.id)
-        if name := self._known_as(raw, content, family):
+        name = self._known_as(raw, content, family)
+        if name := name or self._renamed(about.id, about.origin, content):
             self._known[about.origin] += 1
             return Verdict(raw, content, "known", name)
         if family or self._may_have_another_id(raw, content):
@@ -115,6 +121,16 @@ class Recogniser:
             if content in versions or content == catalogue.digest_of(name):
                 return name
         return None
+
+    def _renamed(self, given_id: str, origin: str, content: str) -> str | None:
+        """A whole file that an earlier run has followed here. Its id is the path that it had."""
+        catalogue = self._catalogue
+        if given_id != origin or catalogue.family(given_id):
+            return None
+        same = catalogue.with_digest(content)
+        held = {name for name in same if catalogue.digest_in(origin, name) == content}
+        names = [name for name in held if self._has_vanished(family_of(name))]
+        return names[0] if len(held) == len(names) == 1 else None
 
     def _may_have_another_id(self, raw: RawDocument, content: str) -> bool:
         """An id that is a path or a hash changes easily. Of the others, only row numbers do."""

@@ -119,9 +119,10 @@ def _walk(top: Path) -> Iterator[Path]:
         inner = {name: Path(folder, name).resolve() for name in folders if name[0] != "."}
         folders[:] = [name for name, path in inner.items() if path not in seen]
         seen.update(inner.values())
-        yield from (
-            Path(os.path.realpath(Path(folder, n))) for n in names if not n.startswith((".", "~$"))
-        )
+        real_folder = Path(os.path.realpath(folder))
+        files = (real_folder / name for name in names if not name.startswith((".", "~$")))
+        # Unlike the methods of a path, these two pass over a file that may not be looked at.
+        yield from (Path(os.path.realpath(f)) if os.path.islink(f) else f for f in files)  # noqa: PTH114
     # Reading these fails in turn, which records the reason.
     yield from (Path(error.filename) for error in unlisted)
 

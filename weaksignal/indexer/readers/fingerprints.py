@@ -3,25 +3,31 @@
 import stat
 from datetime import UTC, datetime
 from functools import cache
-from hashlib import file_digest, sha256
+from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
 
 import weaksignal.indexer
 from weaksignal.settings import Input
 
+# `file_digest` clears a larger block for each file, which is most of the work for a short one.
+_BLOCK_BYTES = 65536
+
 
 def of_content(path: Path) -> str | None:
     try:
-        with path.open("rb") as stream:
-            return file_digest(stream, "sha256").hexdigest()
+        content = sha256()
+        with path.open("rb", buffering=0) as stream:
+            while block := stream.read(_BLOCK_BYTES):
+                content.update(block)
+        return content.hexdigest()
     except OSError:
         return None  # reading it will say why
 
 
 def of_manner(settings: Input) -> str:
     """All else that a reading depends on. A date that a text states may not be of a later year."""
-    parts = _of_program(), settings.model_dump_json(), datetime.now(UTC).year
+    parts = _of_program(), vars(settings), datetime.now(UTC).year
     return sha256(ascii(parts).encode()).hexdigest()[:16]
 
 
