@@ -7,7 +7,6 @@ from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
 
-import weaksignal.indexer
 from weaksignal.settings import Input
 
 # `file_digest` clears a larger block for each file, which is most of the work for a short one.
@@ -45,6 +44,7 @@ def stamp(path: Path) -> tuple[int, ...] | None:
 def _of_program() -> str:
     """Between two releases the readers change, and the version does not."""
     program = sha256(version("weaksignal").encode())
-    for path in sorted(Path(weaksignal.indexer.__file__).parent.rglob("*.py")):
+    package = Path(__file__).parents[2]
+    for path in sorted([*package.glob("*.py"), *package.glob("indexer/**/*.py")]):
         program.update(path.read_bytes())
     return program.hexdigest()
