@@ -468,6 +468,20 @@ def test_romanian_is_stemmed_in_both_spellings(study, version):
         assert store.stems(words, "ro") == Analyzer("ro").stems(words)
 
 
+@pytest.mark.parametrize("any_store", ["opensearch-py", "elasticsearch-py"], indirect=True)
+@pytest.mark.parametrize("caller", ["weaksignal.cli", "weaksignal"])
+def test_only_the_command_line_loads_a_client_without_its_other_transports(any_store, caller):
+    program = f"""
+import sys, {caller}
+from weaksignal.indexer.stores.cluster.connection import Connection
+assert Connection(sys.argv[1], weaksignal.Study().cluster).call("GET", "/")
+print("aiohttp" in sys.modules)
+import aiohttp
+"""
+    said = subprocess.check_output([sys.executable, "-c", program, any_store.store], text=True)
+    assert said.strip() == str(caller == "weaksignal")
+
+
 def test_a_missing_extra_is_named(study, cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "opensearchpy", None)
     cli("list", "runs", "--store", study.store).failed_with("[opensearch]")

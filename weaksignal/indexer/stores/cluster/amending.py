@@ -25,6 +25,8 @@ if (row.signal_id instanceof List) {
 """
 # Scripts are not allowed, or a row was changed by a request whose answer was lost.
 _CANNOT = (400, 403, 409)
+# The server analyses each row's text again, on one thread for each slice.
+_SLICES = "2"
 
 
 def amend(connection: Connection, by_alias: Mapping[str, Amendment]) -> bool:
@@ -43,7 +45,9 @@ def amend(connection: Connection, by_alias: Mapping[str, Amendment]) -> bool:
     path = f"/{','.join(by_alias)}/_update_by_query"
     try:
         # A run of format 1 has no index of actors.
-        reply = connection.call("POST", path, body, refresh="true", ignore_unavailable="true")
+        reply = connection.call(
+            "POST", path, body, refresh="true", ignore_unavailable="true", slices=_SLICES
+        )
     except Refusal as refusal:
         if refusal.status not in _CANNOT:
             raise

@@ -18,6 +18,7 @@ from weaksignal.indexer.stores.cluster.access import (
     ca_file,
     checked_url,
 )
+from weaksignal.indexer.stores.cluster.importing import without
 from weaksignal.retries import Pace
 from weaksignal.settings import Cluster
 
@@ -133,7 +134,8 @@ class Connection:
 
 
 def _elasticsearch(nodes: list[str], ca: str) -> tuple[Send, Callable[[], None]]:
-    import elasticsearch
+    with without("aiohttp", "httpx", "requests"):
+        import elasticsearch
 
     class Serializer(elasticsearch.JsonSerializer):
         def json_loads(self, data: bytes) -> Any:
@@ -166,7 +168,8 @@ def _elasticsearch(nodes: list[str], ca: str) -> tuple[Send, Callable[[], None]]
 
 def _opensearch(nodes: list[str], ca: str) -> tuple[Send, Callable[[], None]]:
     try:
-        import opensearchpy
+        with without("aiohttp"):
+            import opensearchpy
     except ImportError:
         raise StoreError(
             f"{nodes[0]} is OpenSearch, which needs the opensearch extra. In the weaksignal "

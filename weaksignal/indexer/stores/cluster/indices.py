@@ -211,8 +211,8 @@ class Indices:
         layout = {
             "number_of_shards": self._settings.shards if kind not in ("patterns", LOCKS) else None,
             "number_of_replicas": self._settings.replicas,
-            # Nothing of ours searches it, and fewer refreshes leave fewer segments to merge.
-            "refresh_interval": "30s" if kind == "sentences" else None,
+            # Fewer refreshes leave fewer segments to merge. We refresh these ourselves.
+            "refresh_interval": "30s" if kind in ("sentences", *mappings.STEPPED) else None,
         }
         # Left out unless they are set, since a serverless cluster refuses them.
         settings = {key: value for key, value in layout.items() if value is not None}

@@ -1,7 +1,7 @@
 """A study on Elasticsearch or OpenSearch."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -47,6 +47,7 @@ class ClusterStore(Texts):
         self._lock = Lease(connection, indices.alias(LOCKS), "results")
         self._rebuild_lock = Lease(connection, indices.alias(LOCKS), "rebuild")
         self._has_written = False
+        self._in_corpus: dict[str, Document] = {}
 
     def add(self, documents: Sequence[Document]) -> None:
         # Or `reindex` could swap the indices between a document's sentences and the document.
@@ -67,7 +68,18 @@ class ClusterStore(Texts):
 
     @contextmanager
     def corpus(self, ids: Sequence[str] | None = None) -> Iterator["Corpus"]:
-        yield self._loader.corpus(ids)
+        try:
+            yield self._loader.corpus(ids, self._in_corpus)
+        finally:
+            self._in_corpus.clear()
+
+    def documents(self, ids: Iterable[str]) -> Iterator[Document]:
+        """Those of a corpus that is open come as they were read for it."""
+        if self._in_corpus and not self._lock.depth:
+            ids = list(ids)
+            if all(name in self._in_corpus for name in ids):
+                return iter([self._in_corpus[name] for name in ids])
+        return super().documents(ids)
 
     def save_run(
         self, run: Run, details: RunDetails, tables: Tables, supplement: Supplement | None = None

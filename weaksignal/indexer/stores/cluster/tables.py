@@ -5,6 +5,7 @@ does both. The alias of the index shows the rows of one step, and moves on with 
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import count
 
@@ -32,19 +33,24 @@ class PublishedTables:
     def drafts(
         self, name: str, run_id: str | None, tables: Tables, supplement: Supplement | None
     ) -> list[Draft]:
-        def filled(kind: str, rows: Iterable[Row]) -> Draft:
-            draft = self._indices.draft(kind, name, run_id)
-            draft.rows.write((str(number), row) for number, row in enumerate(rows))
-            return draft
+        def new(kind: str, rows: Iterable[Row] = ()) -> Draft:
+            return _filled(self._indices.draft(kind, name, run_id), rows)
 
-        drafts = [filled(kind, rows) for kind, rows in tables.items() if kind != "assignments"]
-        if "assignments" not in tables:
-            return drafts
-        if supplement and (steps := self._steps(name, run_id, supplement)):
-            return drafts + steps
-        tags = Tags()
-        drafts.append(filled("assignments", map(tags.note, tables["assignments"])))
-        return [*drafts, filled("tagged", self._tagged(tags, run_id))]
+        # Creating an index is mostly waiting, so the small tables are written beside the large.
+        with ThreadPoolExecutor() as pool:
+            small = [
+                pool.submit(new, kind, list(rows))
+                for kind, rows in tables.items()
+                if kind != "assignments"
+            ]
+            large: list[Draft] = []
+            if "assignments" in tables and supplement:
+                large = self._steps(name, run_id, supplement)
+            if "assignments" in tables and not large:
+                tags, tagged = Tags(), pool.submit(new, "tagged")
+                large.append(new("assignments", map(tags.note, tables["assignments"])))
+                large.append(_filled(tagged.result(), self._tagged(tags, run_id)))
+            return [*(each.result() for each in small), *large]
 
     def _steps(self, name: str, run_id: str | None, supplement: Supplement) -> list[Draft]:
         """None if the tables must be written anew, or if that is quicker."""
@@ -90,6 +96,11 @@ class _Step:
 
     def coming(self, row: Row) -> Change:
         return f"{self._number}.{next(self._new_rows)}", row | {CAME: self._number}
+
+
+def _filled(draft: Draft, rows: Iterable[Row]) -> Draft:
+    draft.rows.write((str(number), row) for number, row in enumerate(rows))
+    return draft
 
 
 def _change_assignments(step: _Step, supplement: Supplement) -> set[str]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate, chain
 from typing import Any
 
@@ -29,7 +29,7 @@ _FIELDS = [field.name for field in fields(Reference)]
 _VERSION = ["id", "digest", "origin", "collected"]
 # The server's own limits are 10,000 tokens for _analyze and 65,536 buckets for an aggregation.
 _ANALYZED_WORDS, _MOST_DATES = 8000, 60_000
-_LISTED_A_SLICE, _DOCUMENTS_A_CALL = 5000, 250
+_LISTED_A_SLICE, _DOCUMENTS_A_CALL, _HEADS_A_CALL = 5000, 250, 1000
 _REMEMBERED_KINDS = 200_000
 
 
@@ -197,9 +197,8 @@ class Texts:
         return list(chain.from_iterable(in_parallel(analyze, batched(words, _ANALYZED_WORDS))))
 
     def _heads(self, keys: Iterable[str], names: str) -> dict[str, Any]:
-        batches = (
-            self.document_rows.get(part, _source_includes=names) for part in batched(keys, 5000)
-        )
+        read = partial(self.document_rows.get, _source_includes=names)
+        batches = in_parallel(read, batched(keys, _HEADS_A_CALL))
         return {key: row for batch in batches for key, row in batch.items()}
 
     def _sentence_keys(self, keys: Iterable[str]) -> list[str]:

@@ -17,6 +17,7 @@ from weaksignal.indexer.text import east_asian
 from weaksignal.indexer.text.lexicon import Lexicon
 from weaksignal.model.corpus import (
     FIRST_WORD,
+    WORD_ID,
     Corpus,
     Entry,
     Integers,
@@ -34,6 +35,8 @@ _DOCUMENTS_A_CALL, _SENTENCES_A_CALL = 250, 2000
 _ENCODED_AT_ONCE = 1000
 # About 100 MB. The common words, which save the most, are soon learnt again.
 _REMEMBERED_WORDS = 200_000
+# Also about 100 MB, and more than a sample of abstracts has.
+_KEPT_WORDS = 6_000_000
 _FREQUENCIES_ONLY = dict.fromkeys(
     ("positions", "offsets", "payloads", "term_statistics", "field_statistics"), "false"
 )
@@ -122,15 +125,23 @@ class Loader:
             streams, word_ids = renumbered(packed)
             return Streams(names, digests, streams, _of_words(lexicon.stems, word_ids))
 
-    def corpus(self, ids: Sequence[str] | None) -> Corpus:
-        """The counts are the engine's. The words as written, for names and evidence, are not."""
+    def corpus(self, ids: Sequence[str] | None, kept: dict[str, Document]) -> Corpus:
+        """The counts are the engine's. The words as written, for names and evidence, are not.
+
+        The documents go into `kept`, unless they are too many to hold.
+        """
         entries: list[Entry] = []
         packed: list[bytes] = []
-        vectors = Vectors()
+        vectors, size = Vectors(), 0
         with self._lexicon() as lexicon:
             for documents, pulled in self._with_vectors(ids):
                 entries += map(Entry.of, documents)
-                packed += lexicon.encode(documents)
+                encoded = lexicon.encode(documents)
+                packed += encoded
+                if (size := size + sum(map(len, encoded))) <= _KEPT_WORDS * WORD_ID.itemsize:
+                    kept |= {document.reference.id: document for document in documents}
+                else:
+                    kept.clear()
                 vectors.extend(pulled)
             order = sorted(range(len(entries)), key=lambda row: entries[row].order)
             streams, word_ids = renumbered([packed[row] for row in order])
