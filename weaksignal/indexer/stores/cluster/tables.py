@@ -13,7 +13,7 @@ from weaksignal import limits
 from weaksignal.batches import batched
 from weaksignal.indexer.stores.cluster.indices import Draft, Indices, as_of
 from weaksignal.indexer.stores.cluster.mappings import CAME, WENT
-from weaksignal.indexer.stores.cluster.rows import FILTER_VALUES, Change, Hit, Query, Rows, among
+from weaksignal.indexer.stores.cluster.rows import Change, Hit, Query, Rows, among
 from weaksignal.indexer.stores.cluster.tags import Tags
 from weaksignal.indexer.stores.cluster.texts import Texts
 from weaksignal.model.tables import OF_THE_RUN, Row, Supplement, Tables
@@ -23,6 +23,8 @@ from weaksignal.model.tables import OF_THE_RUN, Row, Supplement, Tables
 _WORTH_A_STEP = 0.25
 # Rows of `tagged` hold whole texts.
 _TAGGED_A_PAGE = 250
+# A query is sent again for each page of its hits.
+_DOCUMENTS_A_QUERY = 2000
 _PAIR = ["document", "signal_id"]
 
 
@@ -65,7 +67,7 @@ class PublishedTables:
             return []
         assignments, tagged = map(_Step, drafts)
         documents = _change_assignments(assignments, supplement)
-        for batch in batched(documents, FILTER_VALUES):
+        for batch in batched(documents, _DOCUMENTS_A_QUERY):
             chosen, tags = among("document", batch), Tags()
             for hit in assignments.after(chosen):
                 tags.note(hit["_source"])
@@ -130,7 +132,7 @@ def _touched(supplement: Supplement) -> Iterator[Query]:
     """Queries for the rows that go or change. No row matches two."""
     amended = supplement.amendment.signals if supplement.amendment else []
     yield (of_signals := among("signal_id", [*supplement.signals, *amended]))
-    for batch in batched(set(supplement.documents), FILTER_VALUES):
+    for batch in batched(set(supplement.documents), _DOCUMENTS_A_QUERY):
         yield {"bool": {"filter": among("document", batch), "must_not": of_signals}}
 
 
