@@ -77,5 +77,6 @@ def _start_worker(parent: int) -> None:
     logging.disable()
     warnings.simplefilter("ignore")
     gc.set_threshold(_OBJECTS_A_COLLECTION)
+    atexit.register(gc.freeze)  # the parent waits while a worker ends
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
     threading.Thread(target=leave_with_parent, daemon=True).start()

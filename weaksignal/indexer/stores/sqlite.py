@@ -27,7 +27,6 @@ from weaksignal.indexer.stores.sqlite_rows import (
     reference_from,
     row_of,
 )
-from weaksignal.indexer.stores.sqlite_search import Search
 from weaksignal.indexer.text.analyzers import Analyzers
 from weaksignal.model.contents import Contents
 from weaksignal.model.documents import Document, Listed, Reference
@@ -37,6 +36,7 @@ from weaksignal.model.tables import Amendment, Supplement, Tables
 from weaksignal.progress import Progress
 
 if TYPE_CHECKING:
+    from weaksignal.indexer.stores.sqlite_search import Search
     from weaksignal.indexer.stores.sqlite_words import StoredWords
     from weaksignal.model.corpus import Corpus, Streams
 
@@ -86,10 +86,10 @@ class SqliteStore:
                 )
 
     def search(self, query: Query) -> Matches:
-        return Search(self._db, self._analyzers, query).matches()
+        return self._search(query).matches()
 
     def count_by_date(self, query: Query) -> dict[str | None, int]:
-        return Search(self._db, self._analyzers, query).count_by_date()
+        return self._search(query).count_by_date()
 
     def stems(self, words: Sequence[str], language: str) -> list[str | None]:
         return self._analyzers.stems(words, language)
@@ -244,6 +244,11 @@ class SqliteStore:
 
     def _insert(self, table: str, rows: Iterable[Sequence[Any]]) -> None:
         insert(self._db, table, rows)
+
+    def _search(self, query: Query) -> "Search":
+        from weaksignal.indexer.stores.sqlite_search import Search  # its patterns are slow to load
+
+        return Search(self._db, self._analyzers, query)
 
     def _add(self, documents: Sequence[Document]) -> None:
         from weaksignal.indexer.stores.sqlite_words import StoredWords
