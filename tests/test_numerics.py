@@ -55,7 +55,8 @@ def test_sharp_soft_k_means_is_the_textbook_one(seed):
     rng = np.random.default_rng(seed)
     points = unit(np.repeat(np.eye(8)[:3], 20, axis=0) + rng.normal(0, 0.15, (60, 8)))
     expected, _ = textbook_k_means(points, points[::20], 4)
-    assert np.allclose(soft_k_means(points, points[::20], 4, sharpness=300), expected, atol=0.05)
+    found, _ = soft_k_means(points, [points[::20], points[1::30]], 4, sharpness=300)
+    assert np.allclose(found, expected, atol=0.05)
 
 
 def test_draws_are_even_and_independent_and_follow_their_keys():

@@ -4,6 +4,8 @@ scikit-learn has only the Euclidean kind. A sweep of 2,000 documents takes 0.15 
 but importing scikit-learn would add 0.5 s to every analysis.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from weaksignal.analysis.arrays import indicator, unit
@@ -17,17 +19,24 @@ def spherical_k_means(points: Floats | Matrix, centres: Floats, rounds: int) -> 
     return centres
 
 
-def soft_k_means(points: Floats, centres: Floats, rounds: int, sharpness: float) -> Floats:
+def soft_k_means(
+    points: Floats, runs: Sequence[Floats], rounds: int, sharpness: float
+) -> list[Floats]:
     """As `spherical_k_means`, but a point pulls on every centre, and far more on a near one.
 
     A point that lies between two centres then tips neither, so a small change in the points makes
-    only a small change in the result.
+    only a small change in the result. Each of the `runs` gives its first centres and gets its last.
+    They are independent, but one wide product is quicker than several narrow ones.
     """
+    centres, ends = np.vstack(runs), np.cumsum([len(run) for run in runs])[:-1]
+    pulls = np.empty((len(centres), len(points)), points.dtype)
+    pulls_by_run = np.split(pulls, ends)
     for _ in range(rounds):
-        pulls = np.exp((sharpness * centres) @ points.T)
-        pulls /= pulls.sum(axis=0)
+        np.exp(np.matmul(sharpness * centres, points.T, out=pulls), out=pulls)
+        for in_run in pulls_by_run:
+            in_run /= in_run.sum(axis=0)
         centres = unit(pulls @ points)
-    return centres
+    return np.split(centres, ends)
 
 
 def nearest(points: Floats | Matrix, centres: Floats) -> Integers:

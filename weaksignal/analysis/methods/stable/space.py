@@ -10,7 +10,7 @@ from weaksignal.analysis.methods.stable import tuning
 from weaksignal.analysis.prepare.passages import Passages
 from weaksignal.analysis.prepare.weighting import log_tf_idf, term_weights
 from weaksignal.analysis.svd import term_vectors
-from weaksignal.model.corpus import Floats, Matrix
+from weaksignal.model.corpus import Floats, Integers, Matrix
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class Points:
 class Space:
     """It is fitted on a sample, and can place any passage."""
 
+    columns: Integers  # the terms that the sample's passages share. No others count
     term_weights: Floats
     axes: Floats  # terms by dimensions: the rare view's, and then those of the SVD
     rare_dimensions: int
@@ -42,7 +43,9 @@ class Space:
     def fit(cls, sample: Passages) -> tuple[Self, Matrix, Points]:
         """Also the sample's weights, and its points."""
         by_term = term_weights(sample.counts)
-        weights = log_tf_idf(sample.counts, by_term)
+        columns = np.flatnonzero(by_term)
+        by_term = by_term[columns]
+        weights = log_tf_idf(sample.counts[:, columns], by_term)
         room = min(np.median(sample.sizes) ** 0.5, tuning.MOST_ROOM)
         most = round(room * tuning.DIMENSIONS)
         dimensions = min(most, len(sample) // tuning.PASSAGES_PER_DIMENSION)
@@ -53,12 +56,17 @@ class Space:
         places = product(weights, axes)
         means = (unit(part).mean(axis=0) for part in np.hsplit(places, [leading.shape[1]]))
         space = cls(
-            by_term, axes, leading.shape[1], round(room * tuning.PLAIN_VIEW_DIMENSIONS), *means
+            columns,
+            by_term,
+            axes,
+            leading.shape[1],
+            round(room * tuning.PLAIN_VIEW_DIMENSIONS),
+            *means,
         )
         return space, weights, space._points(places)
 
     def place(self, counts: Matrix) -> Points:
-        return self._points(log_tf_idf(counts, self.term_weights) @ self.axes)
+        return self._points(log_tf_idf(counts[:, self.columns], self.term_weights) @ self.axes)
 
     def _points(self, places: Floats) -> Points:
         rare, plain = np.hsplit(places, [self.rare_dimensions])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from weaksignal.analysis.kmeans import nearest, soft_k_means
 from weaksignal.analysis.methods.stable import tuning
 from weaksignal.analysis.methods.stable.space import Points, Space
 from weaksignal.analysis.prepare.passages import Passages
-from weaksignal.batches import in_parallel
+from weaksignal.batches import batched, in_parallel
 from weaksignal.model.corpus import Floats, Integers, Matrix
 from weaksignal.settings import Analysis
 
@@ -44,19 +45,22 @@ def sweep_k(sample: Passages, runs: int, settings: Analysis) -> Sweep:
     rounds = len(sample) // tuning.PASSAGES_A_ROUND
     rounds = min(max(rounds, tuning.FEWEST_ROUNDS), tuning.MOST_ROUNDS)
 
-    def centres_in(run: int) -> Floats:
-        view = points.views[run % len(points.views)]
-        first = np.argsort(lots[:, run], kind="stable")[: ks[run]]
-        centres = soft_k_means(view, view[first], rounds, tuning.SHARPNESS)
-        return _without_twins(centres, view)
+    def centres_in(group: list[int]) -> list[Floats]:
+        view = points.views[group[0] % len(points.views)]
+        firsts = [view[np.argsort(lots[:, run], kind="stable")[: ks[run]]] for run in group]
+        found, mean = soft_k_means(view, firsts, rounds, tuning.SHARPNESS), view.mean(axis=0)
+        return [_without_twins(centres, mean) for centres in found]
 
-    centres = list(in_parallel(centres_in, range(runs)))
+    turns = (range(turn, runs, len(points.views)) for turn in range(len(points.views)))
+    groups = [group for turn in turns for group in batched(turn, tuning.CENTRES_AT_ONCE, ks.item)]
+    by_run = dict(zip(chain(*groups), chain(*in_parallel(centres_in, groups)), strict=True))
+    centres = [by_run[run] for run in range(runs)]
     return Sweep(sample, weights, space, points, centres, clusters_of(points, centres))
 
 
-def _without_twins(centres: Floats, points: Floats) -> Floats:
+def _without_twins(centres: Floats, mean: Floats) -> Floats:
     """Centres that have met would cut one theme in arbitrary halves. The first takes it whole."""
-    apart = unit(centres - points.mean(axis=0))
+    apart = unit(centres - mean)
     are_twins = (apart @ apart.T > tuning.SAME_CENTRE) | np.eye(len(centres), dtype=bool)
     return np.asarray(centres[are_twins.argmax(axis=1)])
 

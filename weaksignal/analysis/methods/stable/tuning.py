@@ -41,6 +41,8 @@ FEWEST_ROUNDS, MOST_ROUNDS = 4, 12
 SHARPNESS = 16
 # Two centres are one from this cosine, without the direction that all passages share. Tuned.
 SAME_CENTRE = 0.9
+# Runs are multiplied together until they have so many centres. This only saves time.
+CENTRES_AT_ONCE = 96
 # A theme that holds a third of the documents is whole only at so small a k.
 K_MIN = 3
 # The largest k is this over `weak_from`, so that its mean cluster is just under the weak band.
