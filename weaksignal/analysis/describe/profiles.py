@@ -107,6 +107,8 @@ class _Population:
     def _deviation(self, value: str, count: int, members: int) -> Deviation:
         """A two-sided binomial test, corrected for the number of values."""
         overall = self.overall[value] / self._size
+        if overall == 1:  # as the language often is. It needs no test, nor SciPy's module for one
+            return None
         level = _SIGNIFICANCE / (2 * len(self.overall))
         if count and scipy.special.bdtrc(count - 1, members, overall) < level:
             return "over"
