@@ -9,8 +9,10 @@ from weaksignal.analysis.emergence.outlook import plain_outlook
 from weaksignal.analysis.emergence.rising import Outlook, find_rising
 from weaksignal.analysis.methods import find_themes
 from weaksignal.analysis.themes import Findings
+from weaksignal.memory import giving_memory_back
 
 
+@giving_memory_back()
 def search(analysed: Analysed) -> tuple[Findings, Outlook | None]:
     """Neither depends on the other, and each has stretches that keep only one core busy."""
     outlook = plain_outlook(analysed)
