@@ -24,12 +24,18 @@ import resource, subprocess, sys, time
 start = time.perf_counter()
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
 megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024
-print(f"{time.perf_counter() - start:.1f} ({megabytes} MB)", end="")
+print(time.perf_counter() - start, megabytes)
 """
 
 
+def measured(command: list[str]) -> tuple[float, int]:
+    """Its seconds, and the peak megabytes of its largest process."""
+    seconds, megabytes = subprocess.check_output([sys.executable, "-c", _STARTER, *command]).split()
+    return float(seconds), int(megabytes)
+
+
 def timed(command: list[str]) -> str:
-    return subprocess.check_output([sys.executable, "-c", _STARTER, *command], text=True)
+    return "{:.1f} ({} MB)".format(*measured(command))
 
 
 def jobs(source: str, folder: Path) -> dict:

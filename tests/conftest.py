@@ -1,10 +1,11 @@
 import io
+import json
 import os
 import secrets
+import sqlite3
 import sys
-from contextlib import ExitStack, redirect_stderr, redirect_stdout
+from contextlib import ExitStack, closing, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
-from json import loads
 
 import httpx
 import pytest
@@ -15,9 +16,11 @@ from made_up import collection, write_lines
 from sites import Site
 
 from weaksignal import Study
+from weaksignal.addresses import is_url
 from weaksignal.cli import main
 from weaksignal.language.model_files import NoModel
 from weaksignal.language.sentence_encoder import load_encoder
+from weaksignal.model.tables import COLUMNS
 from weaksignal.settings import Meaning
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -53,7 +56,7 @@ class Outcome:
     @property
     def json(self):
         assert self.code == 0, self.err
-        return loads(self.out)
+        return json.loads(self.out)
 
     def failed_with(self, *phrases):
         assert self.code == 1
@@ -166,3 +169,21 @@ def new_site(monkeypatch):
 @pytest.fixture
 def site(new_site):
     return new_site()
+
+
+@pytest.fixture
+def tables(request):
+    """Each published table's rows, in no order."""
+
+    def read(study):
+        if not is_url(study.store):
+            with closing(sqlite3.connect(study.store)) as database:
+                return {name: set(database.execute(f"SELECT * FROM {name}")) for name in COLUMNS}
+        server, found = request.getfixturevalue("server"), {}
+        for name in (*COLUMNS, "tagged"):
+            reply = server.get(f"/weaksignal-{study.cluster.study}-main-{name}/_search?size=5000")
+            hits = reply.json()["hits"]["hits"]
+            found[name] = {json.dumps(hit["_source"], sort_keys=True) for hit in hits}
+        return found
+
+    return read

@@ -1,6 +1,5 @@
 """Runs do not pile up, and a label changes the tables as publishing them again would."""
 
-import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -16,31 +15,11 @@ from weaksignal import Reference, Skip
 from weaksignal.indexer.stores import open_store
 from weaksignal.indexer.stores.details import Pages, RunDetails
 from weaksignal.model.records import Assignment
-from weaksignal.model.tables import COLUMNS
-from weaksignal.settings import is_url
 
 
 @pytest.fixture
 def records():
     return [r | {"date": str(2020 + n % 3)} for n, r in enumerate(collection(200))]
-
-
-@pytest.fixture
-def tables(request):
-    """Each published table's rows, in no order."""
-
-    def read(study):
-        if not is_url(study.store):
-            with closing(sqlite3.connect(study.store)) as database:
-                return {name: set(database.execute(f"SELECT * FROM {name}")) for name in COLUMNS}
-        server, found = request.getfixturevalue("server"), {}
-        for name in (*COLUMNS, "tagged"):
-            reply = server.get(f"/weaksignal-{study.cluster.study}-main-{name}/_search?size=5000")
-            hits = reply.json()["hits"]["hits"]
-            found[name] = {json.dumps(hit["_source"], sort_keys=True) for hit in hits}
-        return found
-
-    return read
 
 
 def add_documents(study, seed):

@@ -78,6 +78,7 @@ class Analysis(Section):
     confidence: Annotated[float, Field(gt=0, lt=1)] = 0.99
     k_min: Annotated[int, Field(ge=2, le=500)] | None = None
     k_max: Annotated[int, Field(ge=2, le=500)] | None = None
+    sample: Annotated[int, Field(ge=500)] = 30_000
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:

@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from weaksignal.analysis.draws import Hashes
+from weaksignal.analysis.emergence.periods import Timeline
+from weaksignal.analysis.population import Population
 from weaksignal.analysis.prepare.dividing import divide
 from weaksignal.analysis.prepare.hypothesis import Statements
 from weaksignal.analysis.prepare.non_subjects import NonSubjects
@@ -13,7 +15,6 @@ from weaksignal.analysis.prepare.passages import Passages
 from weaksignal.analysis.prepare.phrases import PhraseIndex
 from weaksignal.analysis.prepare.selection import Selection
 from weaksignal.analysis.prepare.weighting import log_tf_idf
-from weaksignal.analysis.signals.independence import Independence
 from weaksignal.analysis.themes import Theme
 from weaksignal.model.corpus import Corpus, Floats, Integers, Mask, Matrix
 from weaksignal.model.documents import Reference
@@ -21,7 +22,7 @@ from weaksignal.settings import Analysis
 
 
 @dataclass(frozen=True)
-class Analysed:
+class Analysed(Population):
     """A theme's members are rows of the selection, and its terms are columns of the corpus."""
 
     corpus: Corpus
@@ -29,6 +30,7 @@ class Analysed:
     statements: Statements
     non_subjects: NonSubjects
     settings: Analysis
+    whole: Timeline | None = None  # that of the study, if these documents are a sample of it
 
     def __len__(self) -> int:
         return len(self.selection.rows)
@@ -40,10 +42,6 @@ class Analysed:
     @cached_property
     def ids(self) -> list[str]:
         return [about.id for about in self.references]
-
-    @cached_property
-    def dates(self) -> list[str | None]:
-        return [about.date_by(self.settings.dated_by) for about in self.references]
 
     @cached_property
     def weights(self) -> Matrix:
@@ -89,7 +87,3 @@ class Analysed:
     @cached_property
     def phrases(self) -> PhraseIndex:
         return PhraseIndex(self.corpus, self.selection)
-
-    @cached_property
-    def independence(self) -> Independence:
-        return Independence(self.references, self.settings)

@@ -28,6 +28,7 @@ class Theme:
     trend: Trend | None = None
     share_now: float | None = None
     phrases: tuple[str, ...] = ()  # as stems, if it is every document that has one of them
+    synonyms: int = 0  # how many of those were chosen beside the first, and are not its long form
     promise: float = 0  # above 0 if it was found for its rise
     reason: str = ""
     is_watched: bool = False  # it is the analyst's topic, and no method has found it

@@ -21,6 +21,9 @@ def analyze(
             metavar="DATE", help="Go back to the end of this year, month or day. Stores nothing."
         ),
     ] = None,
+    afresh: Annotated[
+        bool, Option("--afresh", help="Read all of a large study again, and not only what is new.")
+    ] = False,
     as_json: options.Json = False,
 ) -> None:
     """Find the signals in what is stored.
@@ -30,5 +33,7 @@ def analyze(
     from weaksignal.report import console, terminal_runs
 
     with console.progress_bars() as progress:
-        run = weaksignal.analyze(study, within=within, until=until, progress=progress)
+        run = weaksignal.analyze(
+            study, within=within, until=until, afresh=afresh, progress=progress
+        )
     output_of(run, as_json, terminal_runs.print_run)

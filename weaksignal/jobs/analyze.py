@@ -4,9 +4,11 @@ from weaksignal.indexer.stores import open_store
 from weaksignal.model.records import Run
 from weaksignal.progress import Progress, silent
 from weaksignal.settings import Study
-from weaksignal.study.computing import STEP, STEPS, compute
+from weaksignal.study.analysing import drafted
+from weaksignal.study.computing import STEP, STEPS
+from weaksignal.study.drafts import past_run
 from weaksignal.study.restarting import restarted_if_outdated
-from weaksignal.study.runs import draft_run, keep_run, past_run
+from weaksignal.study.runs import keep_run
 from weaksignal.study.tasks import Request, load_task
 
 
@@ -17,6 +19,7 @@ def analyze(
     within: str | None = None,
     until: str | None = None,
     same_settings: bool = False,
+    afresh: bool = False,
     progress: Progress = silent,
 ) -> Run:
     """Find the signals in the stored documents, and store them as the study's latest run.
@@ -27,11 +30,12 @@ def analyze(
 
     `until` analyses the study as it stood at the end of that year, month or day. It knows no later
     document, and no earlier signal or label, and its run is not stored.
+
+    A large study is updated with its new documents. `afresh` searches and counts it all again.
     """
     with open_store(study) as store:
-        task = load_task(store, Request(study, within, same_settings, until))
-        with store.corpus() as stored:
-            draft = draft_run(store, task, compute(store, task, stored, progress))
+        task = load_task(store, Request(study, within, same_settings, until, afresh))
+        draft = drafted(store, task, progress)
         run = keep_run(store, draft) if until is None else past_run(draft, until)
     progress(STEP, STEPS, STEPS)
     return run

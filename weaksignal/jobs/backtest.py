@@ -7,6 +7,7 @@ from weaksignal.model.records import PERIODS, Period
 from weaksignal.progress import Progress, silent
 from weaksignal.settings import Study
 from weaksignal.study.backtesting import backtest_of
+from weaksignal.study.portions import portion_of
 from weaksignal.study.tasks import Request, load_task, with_usual_settings
 
 
@@ -25,5 +26,10 @@ def backtest(
     with open_store(study) as store:
         study = with_usual_settings(store.latest_run(study.name), study)
         task = load_task(store, Request(study))
-        with store.corpus() as stored:
-            return backtest_of(store, task, stored, period, last, progress)
+        portion = portion_of(store, task.study.analysis)
+        with store.corpus(portion) as stored:
+            tested = backtest_of(store, task, stored, period, last, progress)
+    if portion is None:
+        return tested
+    note = f"The study is large, so the test was made on {len(portion):,} random documents."
+    return tested.model_copy(update={"notes": [note, *tested.notes]})

@@ -52,15 +52,15 @@ def watch(
         signal, run = known or next_id(task.past.definitions), task.past.previous
         assert run
         measured = measure(store, task, signal, asked, progress)
-        is_merged = bool(watches.merged_with(signal, task.past.labels))
+        needs_run = not measured.is_whole or watches.merged_with(signal, task.past.labels)
         with store.exclusive():
             if not task.reloaded(store).past.gives_same_signals(task.past):
                 raise OutdatedError("The analysis was changed meanwhile. Run this again.")
             keep_definition(store, study.name, signal, measured.definition)
-            if not is_merged:
+            if not needs_run:
                 pattern = measured.watched.signal
                 revise_latest_run(store, study.name, signal, pattern, measured.assignments)
-        if is_merged:
+        if needs_run:
             analyze(study, same_settings=True, progress=progress)
         shown = results.find_signal(store, study, signal)
     return measured.watched.model_copy(update={"signal": shown})

@@ -78,6 +78,11 @@ class Listed(NamedTuple):
     about: Reference  # from `counted_as`, and so shared with others
 
 
+def version_key(name: str, digest: str) -> int:
+    """A hash of 64 bits, which stands for one version of one document."""
+    return int.from_bytes(blake2b(f"{name} {digest}".encode(), digest_size=8).digest())
+
+
 def counted_as(about: Reference) -> Reference:
     """Without what tells one document from another. A site's first authors show if it is a host."""
     authors = about.authors[:1] if about.source == about.site else ()

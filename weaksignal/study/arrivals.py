@@ -1,7 +1,7 @@
 """Work out and keep, with each run, what its documents add to the last digest."""
 
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence
 
 from weaksignal.analysis.analysed import Analysed
 from weaksignal.analysis.describe.evidence import unchanged
@@ -12,7 +12,7 @@ from weaksignal.analysis.news.novelty import novel_groups
 from weaksignal.analysis.news.silence import silent_sources
 from weaksignal.analysis.signals.assembling import Signals
 from weaksignal.indexer.stores import Query, Store
-from weaksignal.model.arrivals import Arrivals, Told
+from weaksignal.model.arrivals import Arrivals, SignalArrivals, Told
 from weaksignal.model.digests import Novelty
 from weaksignal.model.records import Assignment
 from weaksignal.model.written import Quotation
@@ -45,27 +45,39 @@ def find_arrivals(
     seen = seen_by(store, name)
     batch = Batch.after(analysed, seen)
     arrived = signal_arrivals(batch, signals.themes, assignments, told)
-    for signal, new in arrived.items():
-        if 0 < new.documents == len(signals.themes[signal].members):
-            are_first = not _was_named(store, signals.names[signal], seen)
-            arrived[signal] = new.model_copy(update={"are_first": are_first})
+    references = [entry.reference for entry in analysed.corpus.entries]
+    unseen = [about.id for about in references if about.id not in seen]
     return Arrivals(
         since=told.run,
         documents=batch.size,
         dates=batch.dates,
-        signals=arrived,
-        novel=_novelties(store, batch, told),
-        silent=silent_sources([entry.reference for entry in analysed.corpus.entries], seen),
+        signals=with_firsts(store, arrived, signals, unseen),
+        novel=novelties(store, batch, told),
+        silent=silent_sources(references, [about.id in seen for about in references]),
     )
 
 
-def _was_named(store: Store, name: str, earlier: Set[str]) -> bool:
-    """A signal may be defined by other words than its name, and so miss documents on it."""
-    parts = [part for part in map(str.strip, _BETWEEN_PHRASES.split(name)) if part]
-    return bool(store.search(Query(choices=[parts], ids=earlier, limit=1)).total)
+def with_firsts(
+    store: Store, arrived: Mapping[str, SignalArrivals], signals: Signals, unseen: Sequence[str]
+) -> dict[str, SignalArrivals]:
+    """A signal may be defined by other words than its name, and so miss earlier documents on it."""
+
+    def was_named(name: str) -> bool:
+        parts = [part for part in map(str.strip, _BETWEEN_PHRASES.split(name)) if part]
+        stored, new = (
+            store.search(Query(choices=[parts], ids=ids, limit=1)) for ids in (None, unseen)
+        )
+        return stored.total > new.total
+
+    return {
+        signal: new.model_copy(update={"are_first": not was_named(signals.names[signal])})
+        if 0 < new.documents == len(signals.themes[signal].members)
+        else new
+        for signal, new in arrived.items()
+    }
 
 
-def _novelties(store: Store, batch: Batch, told: Told) -> list[Novelty]:
+def novelties(store: Store, batch: Batch, told: Told) -> list[Novelty]:
     groups, corpus = novel_groups(batch, told), batch.analysed.corpus
     rows = [int(batch.analysed.selection.rows[group.rows[0]]) for group in groups]
     documents = unchanged(corpus, rows, store.documents(corpus.ids(rows)))

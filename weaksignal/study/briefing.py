@@ -63,7 +63,7 @@ def _introductions(store: Store, run: Run, signals: Sequence[str]) -> dict[str, 
 def _coverage(store: Store, run: Run) -> Coverage:
     basis = basis_of(store, run)
     analysed = set(basis.documents) if basis else None
-    read = [about for about in store.references() if analysed is None or about.id in analysed]
+    read = [each.about for each in store.listing() if analysed is None or each.id in analysed]
     dated_by = run.settings["analysis"].get("dated_by", "date")
     dates = sorted(filter(None, (about.date_by(dated_by) for about in read)))
     sources = Counter(filter(None, (about.source or about.site for about in read)))

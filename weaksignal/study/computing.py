@@ -4,10 +4,10 @@ from weaksignal.analysis.searching import search
 from weaksignal.indexer.stores import Store
 from weaksignal.model.corpus import Corpus
 from weaksignal.progress import Progress
-from weaksignal.study.basis import fingerprint
+from weaksignal.study.basis import fingerprint_of
+from weaksignal.study.drafts import Computed
 from weaksignal.study.findings import inputs_of, kept_findings
 from weaksignal.study.preparation import documents_to_analyse, prepare
-from weaksignal.study.runs import Computed
 from weaksignal.study.tasks import Task
 
 # The last step is the caller's, who makes a run of the result.
@@ -22,8 +22,7 @@ def compute(store: Store, task: Task, stored: Corpus, progress: Progress) -> Com
     progress(STEP, 1, STEPS)
     analysed = documents_to_analyse(store, study, prepared)
     progress(STEP, 2, STEPS)
-    documents = fingerprint((entry.reference.id, entry.digest) for entry in stored.entries)
-    inputs = inputs_of(study, analysed, documents)
+    inputs = inputs_of(study, analysed, fingerprint_of(corpus))
     # A run is repeated for the sake of a merge, which changes no theme.
     is_repeat = is_present and task.request.same_settings
     if is_repeat and (kept := kept_findings(store, study.name, inputs, analysed)):
@@ -31,4 +30,4 @@ def compute(store: Store, task: Task, stored: Corpus, progress: Progress) -> Com
     else:
         found, outlook = search(analysed)
     progress(STEP, 3, STEPS)
-    return Computed(prepared, analysed, found, outlook, documents, inputs)
+    return Computed(prepared, analysed, found, outlook, inputs)

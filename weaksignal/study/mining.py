@@ -1,5 +1,6 @@
 """Mine a store for ideas, and keep them."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from weaksignal import limits
@@ -9,20 +10,25 @@ from weaksignal.analysis.ideas.pairs import symbol_of
 from weaksignal.analysis.ideas.problem import Excerpt, Problem
 from weaksignal.analysis.ideas.words import SIGNAL_WORDS, STOCK_WORDS
 from weaksignal.errors import AnalysisError, SettingsError
-from weaksignal.indexer.stores import Store
-from weaksignal.indexer.text.analyzers import tokens_of
+from weaksignal.indexer.stores import Query, Store
+from weaksignal.indexer.text.analyzers import stop_words, tokens_of, words_of
+from weaksignal.indexer.text.languages import Detector
 from weaksignal.indexer.text.sentences import sentences_of
 from weaksignal.model.corpus import Corpus
 from weaksignal.model.documents import Document
 from weaksignal.model.ideas import Idea, IdeaParts, Mined
 from weaksignal.progress import Progress
 from weaksignal.settings import Study
+from weaksignal.study.portions import portion_of
 from weaksignal.study.preparation import PreparedCorpus, prepare
 from weaksignal.study.problems import linked, write_problem
 from weaksignal.study.publishing import publish_side_tables
 from weaksignal.study.removing import ideas_without, no_longer_stored
 from weaksignal.study.results import current_run
 from weaksignal.study.terms import terms_of
+
+# In a large study. A cluster gives no more hits than these at once.
+_SEARCHED_WORDS, _HITS = 100, 10_000
 
 
 def checked_problem(problem: str | None, study: Study) -> str:
@@ -38,7 +44,8 @@ def checked_problem(problem: str | None, study: Study) -> str:
 
 def mine(store: Store, study: Study, problem: str, progress: Progress) -> Mined:
     progress("Mining ideas")
-    with store.corpus() as stored:
+    portion = portion_of(store, study.analysis, lambda: _about(store, problem))
+    with store.corpus(portion) as stored:
         prepared = prepare(store, study, stored, problem, progress)
         sentences = sentences_of(problem, prepared.language)
         asked = problem_in(store, study, prepared, sentences)
@@ -56,11 +63,22 @@ def mine(store: Store, study: Study, problem: str, progress: Progress) -> Mined:
     notes = prepared.notes
     if prepared.left_out and not notes:
         notes = [f"{len(prepared.left_out)} document(s) in other languages were left out."]
+    if portion:
+        note = "The study is large, so only its best hits and other documents at random were read."
+        notes = [*notes, note]
     if not found:
         notes = [*notes, f"No ideas in {len(corpus.entries):,} document(s). {_advice(study)}"]
     elif not is_paper and found[0].score < tuning.CONVINCING_SCORE:
         notes = [*notes, "No document is closely about the problem. These ideas only touch on it."]
     return Mined(problem=problem, documents=len(corpus.entries), ideas=found, notes=notes)
+
+
+def _about(store: Store, problem: str) -> list[str]:
+    """The ids of the documents that a search for its commonest words finds best."""
+    words = Counter(word.lower() for word in words_of(problem) if not word.isdigit())
+    unwanted = stop_words(Detector("en").of_hypothesis(problem))
+    asked = [word for word, _ in words.most_common() if word not in unwanted][:_SEARCHED_WORDS]
+    return store.search(Query(choices=[asked], limit=_HITS)).ids if asked else []
 
 
 def _advice(study: Study) -> str:

@@ -21,14 +21,15 @@ from weaksignal.language import NoTranslator, dictionaries
 from weaksignal.language.glossary import Glossary, Translator
 from weaksignal.model.corpus import Corpus
 from weaksignal.model.documents import Skip
+from weaksignal.model.ledgers import Rendering, Sieve
 from weaksignal.progress import Progress
 from weaksignal.settings import Study
-from weaksignal.study.statements import read_statements
+from weaksignal.study.statements import read_statements, statements_in_words
 from weaksignal.study.terms import stems_by_word, terms_of
 
 UNTRANSLATED = "not translated"
 # Too few foreign documents to be worth a download.
-_STRAY_DOCUMENTS, _STRAY_SHARE = 2, 0.02
+_STRAY_DOCUMENTS, STRAY_SHARE = 2, 0.02
 # A single word is seldom cut again, and a clause nearly always.
 _UNCUT_SHARE = 0.1
 _CUTTING = "East Asian terms"
@@ -37,10 +38,14 @@ _CUTTING = "East Asian terms"
 @dataclass(frozen=True)
 class PreparedCorpus:
     corpus: Corpus
-    language: str
+    rendering: Rendering
     left_out: list[Skip] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     versions: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def language(self) -> str:
+        return self.rendering.language
 
     def is_cut_otherwise(self, earlier: Mapping[str, str]) -> bool:
         """Than in the run with these versions, whose themes then rest on terms that are gone."""
@@ -55,8 +60,12 @@ def prepare(
     progress: Progress,
     *,
     keep_glossary: bool = True,
+    known: Rendering | None = None,
 ) -> PreparedCorpus:
-    """`question` is the hypothesis or problem, whose language everything is brought into."""
+    """`question` is the hypothesis or problem, whose language everything is brought into.
+
+    A batch of a large study takes the `known` rendering of its sample instead.
+    """
     languages = Counter(entry.reference.read_as for entry in corpus.entries)
     if study.terms.correct_typos:
         terms = vocabulary.terms_by_language(corpus)
@@ -69,9 +78,13 @@ def prepare(
         corpus = vocabulary.mapped(corpus, slips)
     added = " ".join(study.stop_words)
     corpus = vocabulary.without_terms(corpus, terms_of(store, added, languages))
-    prepared = _in_one_language(study, corpus, languages, question or "", progress, keep_glossary)
+    prepared = (
+        _rendered_like(store, corpus, known)
+        if known
+        else _in_one_language(study, corpus, languages, question or "", progress, keep_glossary)
+    )
     unwanted = _other_parts_of_speech(store, study, prepared)
-    if prepared.versions:  # translation may have brought them back
+    if prepared.rendering.meanings:  # translation may have brought them back
         unwanted |= terms_of(store, added, [prepared.language])
     prepared = replace(prepared, corpus=vocabulary.without_terms(prepared.corpus, unwanted))
     if languages.keys().isdisjoint(east_asian.LANGUAGES):
@@ -81,12 +94,19 @@ def prepare(
     return replace(prepared, notes=prepared.notes + notes, versions=prepared.versions | cutting)
 
 
-def documents_to_analyse(store: Store, study: Study, prepared: PreparedCorpus) -> Analysed:
-    """Without reprints, repeated sentences and what is off the hypothesis's topic."""
-    corpus = with_one_spelling(prepared.corpus)
-    statements = read_statements(store, study, corpus, prepared.language)
-    selection = select(corpus, statements, study.analysis)
-    require_enough(selection, statements, prepared.notes)
+def documents_to_analyse(
+    store: Store, study: Study, prepared: PreparedCorpus, sieve: Sieve | None = None
+) -> Analysed:
+    """Without reprints, repeated sentences and what is off the hypothesis's topic.
+
+    A batch of a large study goes by the `sieve` of its sample, and may come out empty.
+    """
+    corpus = with_one_spelling(prepared.corpus, sieve.variants if sieve else None)
+    read = statements_in_words if sieve else read_statements
+    statements = read(store, study, corpus, prepared.language)
+    selection = select(corpus, statements, study.analysis, sieve)
+    if not sieve:
+        require_enough(selection, statements, prepared.notes)
     language = [prepared.language]
     calendar = terms_of(store, CALENDAR_WORDS.get(prepared.language, ""), language)
     # English titles and quotations stand in texts of every language.
@@ -117,14 +137,14 @@ def _in_one_language(
 ) -> PreparedCorpus:
     main, count = max(sorted(languages.items()), key=lambda item: item[1], default=("en", 0))
     strays = languages.total() - count
-    is_one_language = strays <= _STRAY_DOCUMENTS or strays < _STRAY_SHARE * languages.total()
+    is_one_language = strays <= _STRAY_DOCUMENTS or strays < STRAY_SHARE * languages.total()
     usual = main if is_one_language else "en"
     target = study.language or (Detector(usual).of_hypothesis(question) if question else usual)
     if languages[target] == languages.total():
-        return PreparedCorpus(corpus, target)
+        return PreparedCorpus(corpus, Rendering(language=target))
     translator = study.translation.translator
     if translator == "auto" and is_one_language and main == target:
-        return _only(corpus, target, "too few to fetch a model for", [])
+        return _only(corpus, Rendering(language=target), [])
     cause = "translation.translator is none"
     if translator != "none":
         try:
@@ -134,10 +154,12 @@ def _in_one_language(
     kept = target if question or study.language else main
     if not languages[kept]:
         raise AnalysisError(f"No document is in {kept}, and none can be translated: {cause}.")
-    return _only(corpus, kept, cause, [f"Only documents in {kept} were analysed: {cause}."])
+    note = f"Only documents in {kept} were analysed: {cause}."
+    return _only(corpus, Rendering(language=kept, refusal=cause), [note])
 
 
-def _only(corpus: Corpus, language: str, cause: str, notes: list[str]) -> PreparedCorpus:
+def _only(corpus: Corpus, rendering: Rendering, notes: list[str]) -> PreparedCorpus:
+    language, cause = rendering.language, rendering.refusal
     references = (entry.reference for entry in corpus.entries)
     left_out = [
         Skip(about.id, UNTRANSLATED, f"{about.read_as}: {cause}")
@@ -145,7 +167,7 @@ def _only(corpus: Corpus, language: str, cause: str, notes: list[str]) -> Prepar
         if about.read_as != language
     ]
     return PreparedCorpus(
-        corpus.subset(vocabulary.languages_of(corpus) == language), language, left_out, notes
+        corpus.subset(vocabulary.languages_of(corpus) == language), rendering, left_out, notes
     )
 
 
@@ -167,9 +189,43 @@ def _translated(
             terms, sizes, wanted, partial(vocabulary.holders, corpus), keep=keep_glossary
         )
         meanings = _meanings(store, terms, glossary, target)
-        words = {text: words_of(text) for texts in meanings.values() for text in texts.values()}
-        stem = stems_by_word(store, words.values(), target)
+        translated = _with_meanings(store, corpus, meanings, terms.get(target, ()), target)
         asked = terms_of(store, question, [target])
+    markers = vocabulary.language_markers(translated, glossary) - asked
+    translated = vocabulary.without_terms(translated, markers)
+    foreign = ", ".join(
+        f"{count:,} in {language}" for language, count in sizes.most_common() if language != target
+    )
+    note = f"Translated into {target}, term by term: {foreign}."
+    rendering = Rendering(language=target, meanings=meanings, markers=sorted(markers))
+    return PreparedCorpus(
+        translated, rendering, notes=[note], versions={"translator": translator.name}
+    )
+
+
+def _rendered_like(store: Store, corpus: Corpus, known: Rendering) -> PreparedCorpus:
+    """A word that the sample did not have stays as it is written, as a new name would."""
+    if not known.meanings:
+        return _only(corpus, known, [])
+    terms, target = vocabulary.terms_by_language(corpus), known.language
+    meanings = {
+        language: {t.stem: known.meanings.get(language, {}).get(t.stem, t.word) for t in foreign}
+        for language, foreign in terms.items()
+        if language != target
+    }
+    translated = _with_meanings(store, corpus, meanings, terms.get(target, ()), target)
+    return PreparedCorpus(vocabulary.without_terms(translated, set(known.markers)), known)
+
+
+def _with_meanings(
+    store: Store,
+    corpus: Corpus,
+    meanings: Mapping[str, Mapping[str, str]],
+    native: Sequence[Term],
+    target: str,
+) -> Corpus:
+    words = {text: words_of(text) for texts in meanings.values() for text in texts.values()}
+    stem = stems_by_word(store, words.values(), target)
     mappings = {
         language: {
             term: [term_stem for word in words[text] if (term_stem := stem[word])]
@@ -178,17 +234,8 @@ def _translated(
         for language, texts in meanings.items()
     }
     labels = {term_stem: word for word, term_stem in stem.items() if term_stem}
-    labels |= {term.stem: term.word for term in terms.get(target, ())}
-    translated = vocabulary.mapped(corpus, mappings, labels)
-    markers = vocabulary.language_markers(translated, glossary) - asked
-    translated = vocabulary.without_terms(translated, markers)
-    foreign = ", ".join(
-        f"{count:,} in {language}" for language, count in sizes.most_common() if language != target
-    )
-    note = f"Translated into {target}, term by term: {foreign}."
-    return PreparedCorpus(
-        translated, target, notes=[note], versions={"translator": translator.name}
-    )
+    labels |= {term.stem: term.word for term in native}
+    return vocabulary.mapped(corpus, mappings, labels)
 
 
 def _meanings(

@@ -22,7 +22,7 @@ from weaksignal.settings import Study
 from weaksignal.study.terms import terms_of
 
 
-def read_statements(store: Store, study: Study, corpus: Corpus, language: str) -> Statements:
+def statements_in_words(store: Store, study: Study, corpus: Corpus, language: str) -> Statements:
     stop_terms = terms_of(store, " ".join(study.stop_words), [language])
     sentences = sentences_of(study.hypothesis or "", language)
     terms = [terms_of(store, sentence, [language]) - stop_terms for sentence in sentences]
@@ -31,7 +31,12 @@ def read_statements(store: Store, study: Study, corpus: Corpus, language: str) -
     words = corpus.words
     respelled = {term: words.terms[column] for term, column in words.variants.items()}
     terms = [{respelled.get(term, term) for term in statement} for statement in terms]
-    statements = Statements.of(terms, words.terms, sentences)
+    return Statements.of(terms, words.terms, sentences)
+
+
+def read_statements(store: Store, study: Study, corpus: Corpus, language: str) -> Statements:
+    statements = statements_in_words(store, study, corpus, language)
+    sentences = statements.sentences
     if not statements or study.analysis.method == "paper":
         return statements
     try:

@@ -1,26 +1,28 @@
 """What an analysis has been asked to do, and all that it must know before it computes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from weaksignal import limits
-from weaksignal.analysis.prepare.past import corpus_until
+from weaksignal.analysis.prepare.past import corpus_until, existed_by
 from weaksignal.errors import AnalysisError, SettingsError
 from weaksignal.indexer.stores import Store
-from weaksignal.model.corpus import Corpus
+from weaksignal.model.corpus import Corpus, Mask
 from weaksignal.model.days import days_of
+from weaksignal.model.documents import Reference
 from weaksignal.model.records import Basis, Definition, Label, Pattern, Run
 from weaksignal.settings import Study
 from weaksignal.study.basis import basis_of
 from weaksignal.study.hypothesis import with_hypothesis_of
+from weaksignal.study.removing import removals
 from weaksignal.study.results import definitions_of, find_signal, labels_of
 
-# The settings that shape a run, and are stored with it.
 # A new hypothesis is a new question if it changes this part of the documents that are analysed.
 _OTHER_DOCUMENTS = 0.1
+# The settings that shape a run, and are stored with it.
 RECORDED_SETTINGS = {"language", "stop_words", "analysis", "terms", "translation", "meaning"}
 # A name has up to 40 characters, and that of a look inside a signal ends with the signal's id.
 _OUTER_NAME_CHARACTERS = 32
@@ -34,6 +36,7 @@ class Request:
     within: str | None = None
     same_settings: bool = False
     until: str | None = None
+    afresh: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,13 +48,14 @@ class Past:
     definitions: Mapping[str, Definition]
     labels: Mapping[str, Label]
 
-    def gives_same_signals(self, other: "Past") -> bool:
-        return self._decisive() == other._decisive()
+    def gives_same_signals(self, other: "Past", apart_from: Collection[str] = ()) -> bool:
+        """Labels on the signals `apart_from` do not count, unless they merge."""
+        return self._decisive(apart_from) == other._decisive(apart_from)
 
-    def _decisive(self) -> tuple[object, ...]:
-        pins = {signal for signal, label in self.labels.items() if label.pinned}
+    def _decisive(self, apart_from: Collection[str]) -> tuple[object, ...]:
+        pins = {s: label.pinned for s, label in self.labels.items() if s not in apart_from}
         merges = {s: label.merged_into for s, label in self.labels.items() if label.merged_into}
-        return self.previous and self.previous.id, self.definitions, set(self.labels), pins, merges
+        return self.previous and self.previous.id, self.definitions, pins, merges
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,7 @@ class Task:
     study: Study  # with the name, hypothesis and settings that apply
     outer: Pattern | None  # the signal to look inside
     past: Past
+    removals: int  # their count, before anything else was read
 
     def reloaded(self, store: Store) -> "Task":
         return load_task(store, self.request)
@@ -111,14 +116,22 @@ class Task:
     def narrowed(self, corpus: Corpus) -> Corpus:
         if self.request.until is not None:
             return corpus_until(corpus, self.request.until, self.study.analysis.dated_by)
+        references = [entry.reference for entry in corpus.entries]
+        is_wanted = self.wanted([about.id for about in references], references)
+        return corpus if is_wanted is None else corpus.subset(is_wanted)
+
+    def wanted(self, ids: Sequence[str], references: Sequence[Reference]) -> Mask | None:
+        """None if all are."""
+        if (until := self.request.until) is not None:
+            return existed_by([r.date_by(self.study.analysis.dated_by) for r in references], until)
         if self.outer is None:
-            return corpus
-        ids = {*self.outer.documents, *self.outer.reprints}
-        return corpus.subset(np.array([e.reference.id in ids for e in corpus.entries], bool))
+            return None
+        inner = {*self.outer.documents, *self.outer.reprints}
+        return np.array([name in inner for name in ids], bool)
 
 
 def load_task(store: Store, request: Request) -> Task:
-    study = request.study
+    study, removed = request.study, removals(store)
     previous = store.latest_run(study.name)
     outer = None
     if request.within:
@@ -141,7 +154,7 @@ def load_task(store: Store, request: Request) -> Task:
         definitions_of(store, study.name),
         labels_of(store, study.name),
     )
-    task = Task(request, study, outer, past)
+    task = Task(request, study, outer, past, removed)
     return task if request.until is None else task.as_of(request.until)
 
 

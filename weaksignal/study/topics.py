@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from weaksignal.analysis.signals.topics import Condition, Topic, TypedPhrase, Word
 from weaksignal.errors import SettingsError
-from weaksignal.indexer.stores import Store
+from weaksignal.indexer.stores import Query, Store
 from weaksignal.indexer.text import east_asian
 from weaksignal.indexer.text.analyzers import TOKEN
 from weaksignal.model.records import Definition
@@ -39,6 +39,12 @@ def topic_of(store: Store, queries: Sequence[str], language: str) -> Topic:
     return [condition for condition in conditions if condition.groups]
 
 
+def hits_of(store: Store, queries: Sequence[str], most: int) -> list[str]:
+    """The ids of the documents that a search finds best for each."""
+    searches = (Query(choices=g, excluded=e, limit=most) for g, e in map(_groups, queries))
+    return [name for query in searches for name in store.search(query).ids]
+
+
 def require_subjects(store: Store, queries: Sequence[str], language: str) -> None:
     for query in queries:
         condition = _condition(store, query, language)
@@ -54,12 +60,16 @@ def require_subjects(store: Store, queries: Sequence[str], language: str) -> Non
             )
 
 
+def _groups(query: str) -> tuple[list[list[str]], list[str]]:
+    return split_query(query) if _QUERY_SIGNS.search(query) else ([[query]], [])
+
+
 def _condition(store: Store, query: str, language: str) -> Condition:
     def phrases(texts: Sequence[str]) -> list[TypedPhrase]:
         read = (_phrase(store, text, language) for text in texts)
         return [phrase for phrase in read if any(word.stem for word in phrase)]
 
-    groups, excluded = split_query(query) if _QUERY_SIGNS.search(query) else ([[query]], [])
+    groups, excluded = _groups(query)
     return Condition(list(filter(None, map(phrases, groups))), phrases(excluded), query)
 
 

@@ -11,6 +11,7 @@ from weaksignal.analysis.emergence.trends import history
 from weaksignal.errors import AnalysisError
 from weaksignal.indexer.stores import Store
 from weaksignal.indexer.stores.state import TRACES
+from weaksignal.model.documents import version_key
 from weaksignal.model.records import DatedBy, Pattern, Period, Run, Trace
 from weaksignal.model.tables import history_rows
 from weaksignal.settings import Analysis, Study
@@ -33,14 +34,16 @@ def analysis_needed(
     chosen = {"dated_by": by, "period": None if run and run.period else period}
     analysis = study.analysis.model_copy(update={k: v for k, v in chosen.items() if v})
     study = study.model_copy(update={"analysis": analysis})
-    references = list(store.references())
-    _timeline([about.date_by(analysis.dated_by) for about in references], period)
-    versions = store.versions([about.id for about in references])
+    dates, keys = [], []
+    for name, digest, _, about in store.listing():
+        dates.append(about.date_by(analysis.dated_by))
+        keys.append(version_key(name, digest))
+    _timeline(dates, period)
     basis = basis_of(store, run)
     is_current = (
         run
         and basis
-        and basis.fingerprint == fingerprint((name, v.digest) for name, v in versions.items())
+        and basis.fingerprint == fingerprint(keys)
         and run.hypothesis == (study.hypothesis or None)
         and run.settings == study.model_dump(include=RECORDED_SETTINGS)
     )
@@ -63,7 +66,7 @@ def keep_trace(store: Store, study: Study, period: Period | None) -> Trace:
 
 def _trace(store: Store, run: Run, period: Period | None) -> Trace:
     settings, basis = Analysis(**run.settings["analysis"]), basis_of(store, run)
-    dates = {about.id: about.date_by(settings.dated_by) for about in store.references()}
+    dates = {each.id: each.about.date_by(settings.dated_by) for each in store.listing()}
     row = {name: number for number, name in enumerate(basis.documents if basis else dates)}
     timeline = _timeline([dates.get(name) for name in row], period)
 

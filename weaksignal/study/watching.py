@@ -21,13 +21,16 @@ from weaksignal.model.corpus import Integers
 from weaksignal.model.records import Assignment, Definition, Pattern, Run, Watch
 from weaksignal.model.watches import Proposal, Watched
 from weaksignal.progress import Progress
+from weaksignal.study.portions import portion_of
 from weaksignal.study.preparation import documents_to_analyse, prepare
 from weaksignal.study.tasks import Task
-from weaksignal.study.topics import topic_of
+from weaksignal.study.topics import hits_of, topic_of
 from weaksignal.study.watches import name_of
 
 # One or two examples share too much by chance to show what their topic is.
 _AMPLE_EXAMPLES = 3
+# In a large study, so many documents of each query are read for other words.
+_HITS = 2000
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class Measured:
     definition: Definition
     watched: Watched
     assignments: list[Assignment]
+    is_whole: bool  # else only a part of a large study was read, and an analysis must count it
 
 
 def measure(store: Store, task: Task, signal: str, watch: Watch, progress: Progress) -> Measured:
@@ -42,7 +46,10 @@ def measure(store: Store, task: Task, signal: str, watch: Watch, progress: Progr
     run, basis, study = task.past.previous, task.past.basis, task.study
     assert run and basis
     seen = {*basis.documents, *(skip.place for skip in store.details(run.id).left_out())}
-    with store.corpus() as stored:
+    portion = portion_of(
+        store, study.analysis, lambda: [*watch.examples, *hits_of(store, watch.queries, _HITS)]
+    )
+    with store.corpus(portion) as stored:
         corpus = stored.subset(np.array([e.reference.id in seen for e in stored.entries], bool))
         prepared = prepare(store, study, corpus, study.hypothesis, progress)
         analysed = documents_to_analyse(store, study, prepared)
@@ -56,10 +63,12 @@ def measure(store: Store, task: Task, signal: str, watch: Watch, progress: Progr
         (pattern,), assignments = describer.describe(store.documents(describer.quoted_ids))
         members = signals.themes[signal].members
         proposed = _proposals(store, analysed, prepared.language, watch, topic, members)
-        newer = 0 if task.outer else len(stored.entries) - len(corpus.entries)
+        newer = 0 if task.outer or portion else len(stored.entries) - len(corpus.entries)
         notes = _notes(analysed, topic, pattern, newer)
+    if portion and proposed:
+        notes.append(f"The proposed words were counted in {len(analysed):,} of the documents.")
     watched = Watched(signal=pattern, proposals=proposed, notes=notes)
-    return Measured(definition, watched, assignments)
+    return Measured(definition, watched, assignments, is_whole=portion is None)
 
 
 def _defined(analysed: Analysed, watch: Watch, earlier: Definition | None) -> Definition:

@@ -13,6 +13,7 @@ from weaksignal.analysis.actors.spellings import key_of, plain
 from weaksignal.analysis.actors.well_known import well_known
 from weaksignal.analysis.analysed import Analysed
 from weaksignal.model.actors import Role
+from weaksignal.model.corpus import Integers, Matrix
 from weaksignal.model.documents import Reference
 
 # An actor has one role in a passage: the first of these that applies. Their numbers start at 1.
@@ -27,9 +28,11 @@ class Directory:
 
     def __init__(self, analysed: Analysed) -> None:
         self._numbers: dict[str, int] = {}  # by key
+        self.keys: dict[int, str] = {}  # the same in any study
         self._known_names: dict[int, str] = {}
         self._spellings: dict[int, Counter[str]] = defaultdict(Counter)
         self._sites: dict[int, str] = {}
+        self._passages = analysed.passages
         institutions, publishers, sites = _stated(analysed.references)
         stated = [
             (self._listed(name, rows), rows, _INSTITUTION) for name, rows in institutions.items()
@@ -54,20 +57,20 @@ class Directory:
         shape = len(passages), max(len(self._numbers), 1)
         self.roles = csr_array((role[first].astype(np.int8), (row[first], actor[first])), shape)
         self.name = cache(self._name)
+        self._by_actor = np.argsort(self._mentioned, kind="stable")
+        self._mentioned = self._mentioned[self._by_actor]
 
-    def named_in(self, text: str) -> list[int]:
-        """The actors whose names stand in a short text, such as a signal's name."""
-        words = text.split()
-        runs = (words[start:stop] for start, stop in combinations(range(len(words) + 1), 2))
-        keys = (key_of(" ".join(run)) for run in runs)
-        return [self._numbers[key] for key in keys if key in self._numbers]
+    def roles_at(self, sentences: Integers) -> Matrix:
+        """Sentences by actors. Only the passage of a signal's evidence is read for names."""
+        return self.roles[self._passages.of_sentences(sentences)]
 
     def _name(self, actor: int) -> str:
         """The well-known name, or else the commonest that is in full and not in capitals."""
         if actor in self._known_names:
             return self._known_names[actor]
         uses = self._spellings[actor].copy()
-        wordings = Counter(self._mentions.wordings[self._mentioned == actor].tolist())
+        start, stop = np.searchsorted(self._mentioned, [actor, actor + 1])
+        wordings = Counter(self._mentions.wordings[self._by_actor[start:stop]].tolist())
         for wording, count in wordings.items():
             uses[self._mentions.written(wording)] += count
 
@@ -78,9 +81,9 @@ class Directory:
 
     def _number(self, key: str) -> int:
         if key not in self._numbers:
-            known = well_known().get(key)
-            usual = key_of(known[1]) if known else key
+            known, usual = well_known().get(key), _usual(key)
             self._numbers[key] = self._numbers.setdefault(usual, len(self._numbers))
+            self.keys[self._numbers[key]] = usual
             if known:
                 self._known_names[self._numbers[key]] = known[1]
         return self._numbers[key]
@@ -96,6 +99,17 @@ class Directory:
         actor = self._number(owner if owner in self._numbers or owner in well_known() else site)
         self._sites[actor] = site
         return actor
+
+
+def keys_in(text: str) -> set[str]:
+    """Of any actors whose names stand in a short text, such as a signal's name."""
+    words = text.split()
+    runs = (words[start:stop] for start, stop in combinations(range(len(words) + 1), 2))
+    return {_usual(key_of(" ".join(run))) for run in runs}
+
+
+def _usual(key: str) -> str:
+    return key_of(known[1]) if (known := well_known().get(key)) else key
 
 
 def _stated(references: Sequence[Reference]) -> list[dict[str, list[int]]]:

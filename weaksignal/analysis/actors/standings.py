@@ -1,14 +1,16 @@
 """Of a signal's actors: who was first, who is most active, and who has just entered."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from typing import Protocol
 
 import numpy as np
 
-from weaksignal.analysis.actors.directory import PUBLISHER, ROLES, Directory
-from weaksignal.analysis.analysed import Analysed
+from weaksignal.analysis.actors.directory import PUBLISHER, ROLES, keys_in
 from weaksignal.analysis.emergence.rising import Outlook
+from weaksignal.analysis.population import Population
 from weaksignal.model.actors import Actor, Standing
-from weaksignal.model.corpus import Integers, Mask
+from weaksignal.model.corpus import Integers, Mask, Matrix
 
 # As many of each standing as can be read at a glance. Publishers matter less.
 _ORGANISATIONS: dict[Standing, int] = {"first": 3, "most active": 8, "just entered": 5}
@@ -20,26 +22,33 @@ _EARLY_PART = 0.2
 _UNDATED = "~"  # sorts after every date
 
 
+class Cast(Protocol):
+    """Who the numbered actors are."""
+
+    @property
+    def keys(self) -> Mapping[int, str] | Sequence[str]: ...
+
+    @property
+    def name(self) -> Callable[[int], str]: ...
+
+
 class ActorFinder:
-    def __init__(self, analysed: Analysed, outlook: Outlook | None) -> None:
-        self._directory, self._ids = Directory(analysed), analysed.ids
-        self._passages = analysed.passages
+    def __init__(self, analysed: Population, outlook: Outlook | None, cast: Cast) -> None:
+        self._cast, self._ids = cast, analysed.ids
         dates = [date or _UNDATED for date in analysed.dates]
         self._dates = sorted({*dates, _UNDATED})
         places = {date: place for place, date in enumerate(self._dates)}
         self._time = np.array([*map(places.get, dates)], int)  # by document, a place in the dates
         self._is_now = outlook.test.comparison.is_now if outlook else None
 
-    def __call__(
-        self, signal: str, name: str, members: Integers, evidence: Integers
-    ) -> list[Actor]:
+    def __call__(self, signal: str, name: str, members: Integers, parts: Matrix) -> list[Actor]:
         """Organisations before publishers, and of each the most active first.
 
-        `evidence` has a sentence of each member. Only that one's passage is read for names.
+        `parts` has the actors' roles, as members by actors.
         """
         order = np.argsort(self._time[members], kind="stable")
         in_order = members[order]
-        roles = self._directory.roles[self._passages.of_sentences(evidence[order])].tocoo()
+        roles = parts[order].tocoo()
         # `members` has the most typical document first, which decides between equals.
         actors, earliest, places, counts = np.unique(
             roles.col, return_index=True, return_inverse=True, return_counts=True
@@ -48,7 +57,8 @@ class ActorFinder:
         acts = np.bincount(places, roles.data != PUBLISHER) > 0
         first_rows = in_order[roles.row[earliest]]
         # A signal's subject was there from the start, even where the text writes it otherwise.
-        may_enter = ~np.isin(actors, self._directory.named_in(name))
+        subjects = keys_in(name)
+        may_enter = np.array([self._cast.keys[a] not in subjects for a in actors.tolist()], bool)
         standings: dict[int, list[Standing]] = defaultdict(list)
         groups = ranked[acts[ranked]], ranked[~acts[ranked]]
         for group, most in zip(groups, (_ORGANISATIONS, _PUBLISHERS), strict=True):
@@ -68,7 +78,7 @@ class ActorFinder:
             found.append(
                 Actor(
                     signal=signal,
-                    name=self._directory.name(int(actors[place])),
+                    name=self._cast.name(int(actors[place])),
                     roles=[ROLES[role] for role, _ in commonest.most_common()],
                     standings=standings[place],
                     documents=[self._ids[row] for row in rows.tolist()],

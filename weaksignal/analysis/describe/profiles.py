@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, compress
+from functools import cache
+from heapq import nsmallest
+from itertools import chain
 from typing import Literal, Self
 
 import numpy as np
 import scipy  # it loads `scipy.special` at the first use
 
-from weaksignal.analysis.analysed import Analysed
+from weaksignal.analysis.arrays import runs_from
+from weaksignal.analysis.population import Population
 from weaksignal.analysis.themes import Theme
 from weaksignal.model.corpus import Integers, Mask
 from weaksignal.model.records import Slice
@@ -34,9 +37,7 @@ class Placement:
     notes: list[str]
 
     @classmethod
-    def of(cls, analysed: Analysed, themes: Iterable[Theme]) -> Self:
-        words = analysed.corpus.words
-        translated = sorted({words.languages[word] for word in words.meanings})
+    def of(cls, analysed: Population, translated: Sequence[str], themes: Iterable[Theme]) -> Self:
         languages = np.array([about.read_as for about in analysed.references])
         in_theme = np.zeros(len(languages), bool)
         for theme in themes:
@@ -56,23 +57,23 @@ class Placement:
 class Profiler:
     def __init__(self, values: Sequence[Sequence[str]], placement: Placement) -> None:
         """`values` holds each analysed document's languages, sources or institutions."""
-        self._values = values
-        self._overall = Counter(chain.from_iterable(values))
-        self._placed = _Population(values, placement.is_placed)
-        self._untranslated = _Population(values, ~placement.is_translated)
+        self._values = _Values(values)
+        self._overall = self._values.counts(np.arange(len(values)))
+        self._placed = _Compared(self._values, placement.is_placed)
+        self._untranslated = _Compared(self._values, ~placement.is_translated)
 
     @classmethod
     def of_single(cls, values: Iterable[str | None], placement: Placement) -> Self:
-        return cls([[value or UNKNOWN] for value in values], placement)
+        return cls([*map(cache(lambda value: (value or UNKNOWN,)), values)], placement)
 
     def __call__(self, theme: Theme) -> list[Slice]:
         members = theme.members
         if not len(members):
             return []
-        counts = _counts(self._values, members)
+        counts = self._values.counts(members)
         # With few values, one that the pattern lacks is a finding too.
         values = {*counts, *(self._placed.overall if len(self._overall) <= _SHOWN else ())}
-        shown = sorted(values, key=lambda value: (-counts[value], value))[:_SHOWN]
+        shown = nsmallest(_SHOWN, values, key=lambda value: (-counts[value], value))
         deviations = self._placed.deviations(shown, members)
         if theme.phrases or theme.is_watched:
             # A translation easily misses a phrase, so only its presence is a finding.
@@ -83,24 +84,41 @@ class Profiler:
                 value=value,
                 documents=counts[value],
                 share=round(counts[value] / len(members), 4),
-                overall=round(self._overall[value] / len(self._values), 4),
+                overall=round(self._overall[value] / self._values.documents, 4),
                 deviation=deviations.get(value),
             )
             for value in shown
         ]
 
 
-class _Population:
+class _Values:
+    """Each document's values, numbered so that many can be counted at once."""
+
+    def __init__(self, values: Sequence[Sequence[str]]) -> None:
+        self.documents, self._names = len(values), [*dict.fromkeys(chain.from_iterable(values))]
+        number = {name: place for place, name in enumerate(self._names)}
+        self._numbers = np.fromiter(map(number.__getitem__, chain.from_iterable(values)), np.int32)
+        self._sizes = np.fromiter(map(len, values), int)
+        self._starts = np.cumsum(self._sizes) - self._sizes
+
+    def counts(self, rows: Integers) -> Counter[str]:
+        counts = np.bincount(self._numbers[runs_from(self._starts[rows], self._sizes[rows])])
+        held = np.flatnonzero(counts)
+        names = map(self._names.__getitem__, held.tolist())
+        return Counter(dict(zip(names, counts[held].tolist(), strict=True)))
+
+
+class _Compared:
     """The documents among which a difference is tested."""
 
-    def __init__(self, values: Sequence[Sequence[str]], included: Mask) -> None:
+    def __init__(self, values: _Values, included: Mask) -> None:
         self._values, self._included, self._size = values, included, int(included.sum())
-        self.overall = Counter(chain.from_iterable(compress(values, included.tolist())))
+        self.overall = values.counts(np.flatnonzero(included))
 
     def deviations(self, values: Iterable[str], members: Integers) -> dict[str, Deviation]:
         """For those values that occur here."""
         members = members[self._included[members]]
-        counts = _counts(self._values, members)
+        counts = self._values.counts(members)
         present = filter(self.overall.__contains__, values)
         return {value: self._deviation(value, counts[value], len(members)) for value in present}
 
@@ -113,7 +131,3 @@ class _Population:
         if count and scipy.special.bdtrc(count - 1, members, overall) < level:
             return "over"
         return "under" if scipy.special.bdtr(count, members, overall) < level else None
-
-
-def _counts(values: Sequence[Sequence[str]], members: Integers) -> Counter[str]:
-    return Counter(value for row in members.tolist() for value in values[row])

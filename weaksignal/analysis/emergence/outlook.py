@@ -2,19 +2,22 @@
 
 from weaksignal.analysis.analysed import Analysed
 from weaksignal.analysis.emergence.comparison import Comparison
-from weaksignal.analysis.emergence.periods import FEWEST_DOCUMENTS, Timeline
+from weaksignal.analysis.emergence.periods import FEWEST_DOCUMENTS, SampledTimeline, Timeline
 from weaksignal.analysis.emergence.rising import Outlook
 from weaksignal.analysis.emergence.trends import TrendTest
+from weaksignal.analysis.population import Population
 from weaksignal.errors import AnalysisError
 
 # With a smaller part of the documents dated, those few would speak for the whole study.
 _LEAST_DATED = 0.2
 
 
-def plain_outlook(analysed: Analysed) -> Outlook | None:
+def plain_outlook(analysed: Population) -> Outlook | None:
     """The test of trends, with no search for what is rising. None if the dates allow no test."""
     settings = analysed.settings
-    timeline = Timeline.fitting(analysed.dates, settings.period)
+    whole = analysed.whole if isinstance(analysed, Analysed) else None
+    sampled = whole and SampledTimeline.within_whole(analysed.dates, whole)
+    timeline = sampled or Timeline.fitting(analysed.dates, settings.period)
     if settings.period and not timeline:
         raise AnalysisError(
             f"The documents do not fill two periods of a {settings.period}, with "
@@ -28,7 +31,7 @@ def plain_outlook(analysed: Analysed) -> Outlook | None:
     return Outlook(TrendTest(comparison, settings))
 
 
-def notes_on(outlook: Outlook | None, analysed: Analysed) -> list[str]:
+def notes_on(outlook: Outlook | None, analysed: Population) -> list[str]:
     """What the reader must know to trust the trends, or their absence."""
     if outlook is None:
         dated = sum(map(bool, analysed.dates))

@@ -110,3 +110,23 @@ class Timeline:
         """How many of these documents each period has."""
         places = self.of_document[members]
         return np.bincount(places[places != UNDATED], minlength=len(self.periods))
+
+
+@dataclass(frozen=True)
+class SampledTimeline(Timeline):
+    """A sample's documents in the periods and the windows of the whole study."""
+
+    whole: Timeline
+
+    @classmethod
+    def within_whole(cls, dates: Sequence[str | None], whole: Timeline) -> Self | None:
+        """None if the sample does not fill the two windows that are compared."""
+        apart, place = Timeline.of(dates, whole.period), {p: n for n, p in enumerate(whole.periods)}
+        places = np.array([*map(place.__getitem__, apart.periods), UNDATED])[apart.of_document]
+        sizes = np.bincount(places[places != UNDATED], minlength=len(place))
+        is_filled = min(sizes[whole.now].sum(), sizes[whole.baseline].sum()) >= FEWEST_DOCUMENTS
+        return cls(whole.period, whole.periods, places, sizes, whole) if is_filled else None
+
+    @cached_property
+    def windows(self) -> list[slice]:
+        return self.whole.windows

@@ -10,9 +10,11 @@ from weaksignal.analysis.analysed import Analysed
 from weaksignal.analysis.arrays import membership
 from weaksignal.analysis.emergence.rising import TENTATIVE_LEVEL, unrepeated
 from weaksignal.analysis.emergence.trends import TrendTest, emergence
+from weaksignal.analysis.population import Population
 from weaksignal.analysis.themes import Theme, classify
-from weaksignal.model.corpus import Mask
+from weaksignal.model.corpus import Floats, Mask
 from weaksignal.model.records import CLASSES, RISING, SHORTLISTED
+from weaksignal.settings import Analysis
 
 # Short of proof, a rise needs this promise. In back-tests, no later winner had under 2.
 _LEAST_PROMISE = 1.75
@@ -22,18 +24,25 @@ _RELATED_BONUS = 1.5
 _SURPRISES, _FIRST = 5, 10
 
 
-def with_trends(themes: Sequence[Theme], analysed: Analysed, test: TrendTest | None) -> list[Theme]:
+def with_synonyms(themes: Sequence[Theme], analysed: Analysed) -> list[Theme]:
+    """Each with the count of its synonyms, which makes the test of its rise stricter."""
+
+    def counted(theme: Theme) -> Theme:
+        phrases = map(analysed.phrases.phrase, theme.phrases)
+        names = [phrase for phrase in phrases if phrase not in analysed.phrases.long_forms]
+        return replace(theme, synonyms=max(len(names) - 1, 0))
+
+    return [counted(theme) if theme.phrases else theme for theme in themes]
+
+
+def with_trends(themes: Sequence[Theme], bands: Analysis, test: TrendTest | None) -> list[Theme]:
     """Each with its trend and its present share, which then decides its class."""
     if test is None:
         return list(themes)
-    is_now, bands = test.comparison.is_now, analysed.settings
-    spelt_out = analysed.phrases.long_forms
+    is_now = test.comparison.is_now
 
     def judged(theme: Theme) -> Theme:
-        names = [
-            stems for stems in theme.phrases if analysed.phrases.phrase(stems) not in spelt_out
-        ]
-        trend = test.trend(theme.members, len(themes), max(len(names) - 1, 0))
+        trend = test.trend(theme.members, len(themes), theme.synonyms)
         if (
             trend.status == "steady"
             and theme.promise >= _LEAST_PROMISE
@@ -58,14 +67,15 @@ def with_trends(themes: Sequence[Theme], analysed: Analysed, test: TrendTest | N
 
 def shortlist(
     themes: Sequence[Theme],
-    analysed: Analysed,
+    analysed: Population,
     test: TrendTest | None,
-    related_cut: float,
+    cuts: Floats,
     labelled: Collection[int] = (),
 ) -> list[Theme]:
     """What is small and rising, the best first. Without dates, the weak themes.
 
     A theme that the analyst has `labelled`, given by its key, is never taken for a repeat.
+    `cuts` has the relatedness from which a theme bears on each statement.
     """
     if test is None or analysed.settings.method == "paper":
         return [theme for theme in ranked(themes) if theme.signal_class == "weak"][:SHORTLISTED]
@@ -73,7 +83,6 @@ def shortlist(
     # A theme of the map that is surely rising follows the last promising one that is.
     sure = (theme.promise for theme in rising if theme.promise and emergence(theme.trend))
     least = min(sure, default=np.inf)
-    cuts = analysed.statements.cuts([theme.relatedness for theme in themes], related_cut)
 
     def promise(theme: Theme, bonus: float = 1) -> tuple[float, bool, float]:
         factor = bonus if (theme.relatedness >= cuts).any() else 1
@@ -113,7 +122,7 @@ def ranked(themes: Sequence[Theme], listed: Sequence[Theme] = ()) -> list[Theme]
     )
 
 
-def reason(theme: Theme, analysed: Analysed, test: TrendTest | None) -> str:
+def reason(theme: Theme, analysed: Population, test: TrendTest | None) -> str:
     """Such as "3 documents in 2018-2020 (0.1%), 14 in 2021 (0.8%), from 12 sources"."""
     members = theme.members
     words = _documents(len(members))

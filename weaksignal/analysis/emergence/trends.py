@@ -62,12 +62,17 @@ class TrendTest:
     def is_rising(self, members: Integers, level: float) -> bool:
         """Whether the share has grown, with at most this chance, and not with the calendar."""
         (now, before), (now_of, before_of) = self._now_and_before(members), self.comparison.sizes
-        recent = members[self.comparison.is_now[members]]
         return bool(
             growth(now, now_of, before, before_of) >= LEAST_CHANGE
             and rise_chance(now, now_of, before, before_of) < level
-            and (self.is_seasonal is None or self.is_seasonal[recent].mean() < _SEASONAL_PART)
+            and not self.follows_calendar(members)
         )
+
+    def follows_calendar(self, members: Integers) -> bool:
+        recent = members[self.comparison.is_now[members]]
+        if self.is_seasonal is None or not len(recent):
+            return False
+        return bool(self.is_seasonal[recent].mean() >= _SEASONAL_PART)
 
     def _now_and_before(self, members: Integers) -> tuple[float, float]:
         comparison = self.comparison
@@ -75,7 +80,7 @@ class TrendTest:
 
 
 def history(timeline: Timeline, members: Integers, bands: Analysis) -> list[Point]:
-    counts, sizes = timeline.counts(members).tolist(), timeline.sizes.tolist()
+    counts, sizes = timeline.counts(members).tolist(), np.maximum(timeline.sizes, 1).tolist()
     return [
         shared_point(
             period=period,

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from weaksignal.analysis.emergence.comparison import rise_chance
-from weaksignal.analysis.news.batch import Batch
+from weaksignal.analysis.news.batch import Batch, Influx
 from weaksignal.analysis.news.stories import Story, akin, noted_stories, story_of
 from weaksignal.analysis.themes import Theme
 from weaksignal.model.arrivals import SignalArrivals, Told
@@ -14,7 +14,7 @@ from weaksignal.model.records import Assignment
 from weaksignal.model.written import Quotation
 
 # A signal's best document may have been quoted for another, so there are some to spare.
-_QUOTATIONS = 3
+QUOTATIONS = 3
 # Enough documents to know a story by.
 _KNOWN_BY = 20
 # With a lower impact, a long document may mention a signal only in passing.
@@ -34,7 +34,7 @@ def signal_arrivals(
     continued, alike = akin(batch, current, announced), akin(batch, current, current)
     return {
         signal: SignalArrivals(
-            **_counts(batch, theme.members),
+            **counts_in(batch, theme.members),
             story=batch.ids(story.rows[:_KNOWN_BY]),
             story_part=round(story.part, 3),
             is_coherent=story.is_coherent,
@@ -48,7 +48,7 @@ def signal_arrivals(
     }
 
 
-def _counts(batch: Batch, members: Integers) -> dict[str, Any]:
+def counts_in(batch: Influx, members: Integers) -> dict[str, Any]:
     new = members[batch.is_new[members]]
     counts: dict[str, Any] = {"documents": len(new), "sources": batch.sources(new)}
     before, before_of = int(batch.is_baseline[members].sum()), int(batch.is_baseline.sum())
@@ -72,5 +72,5 @@ def _quotations(
     rows = story.rows[batch.is_new[story.rows]]
     if not len(rows) or batch.are_long(rows):
         rows = theme.members[batch.is_new[theme.members]]  # the highest impact first
-    references = (batch.analysed.references[row] for row in rows[:_QUOTATIONS].tolist())
+    references = (batch.analysed.references[row] for row in rows[:QUOTATIONS].tolist())
     return [Quotation(sentence=evidence[about.id], document=about) for about in references]

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from weaksignal.analysis.analysed import Analysed
+from weaksignal.analysis.population import Population
 from weaksignal.analysis.prepare.weighting import unit_rows, with_values
 from weaksignal.model.corpus import Integers, Mask, Matrix
 
@@ -20,27 +21,15 @@ _LONG = 25
 
 
 @dataclass(frozen=True)
-class Batch:
-    analysed: Analysed
-    is_new: Mask
+class Influx:
+    """As much as counts can tell."""
 
-    @classmethod
-    def after(cls, analysed: Analysed, seen: Set[str]) -> Self:
-        """A reprint of an earlier document is not new, even if it now stands for that one."""
-        reprints = analysed.selection.reprints
-        is_new = [seen.isdisjoint([name, *reprints.get(name, ())]) for name in analysed.ids]
-        return cls(analysed, np.array(is_new, bool))
+    analysed: Population
+    is_new: Mask
 
     @cached_property
     def size(self) -> int:
         return int(self.is_new.sum())
-
-    @cached_property
-    def is_long(self) -> Mask:
-        return np.asarray(np.diff(self.analysed.selection.counts.indptr) >= _LONG)
-
-    def are_long(self, rows: Integers) -> bool:
-        return bool(2 * self.is_long[rows].sum() > len(rows))
 
     @cached_property
     def days(self) -> list[str]:
@@ -84,6 +73,25 @@ class Batch:
         """How many are known."""
         references = (self.analysed.references[row] for row in rows.tolist())
         return len({about.source or about.site for about in references} - {None})
+
+
+@dataclass(frozen=True)
+class Batch(Influx):
+    analysed: Analysed
+
+    @classmethod
+    def after(cls, analysed: Analysed, seen: Set[str]) -> Self:
+        """A reprint of an earlier document is not new, even if it now stands for that one."""
+        reprints = analysed.selection.reprints
+        is_new = [seen.isdisjoint([name, *reprints.get(name, ())]) for name in analysed.ids]
+        return cls(analysed, np.array(is_new, bool))
+
+    @cached_property
+    def is_long(self) -> Mask:
+        return np.asarray(np.diff(self.analysed.selection.counts.indptr) >= _LONG)
+
+    def are_long(self, rows: Integers) -> bool:
+        return bool(2 * self.is_long[rows].sum() > len(rows))
 
     def apart_from(self, rows: Integers, terms: Integers) -> Matrix:
         """These documents as unit rows, without some terms."""

@@ -1,7 +1,7 @@
 """Sources that delivered steadily, and have stopped."""
 
 from collections import defaultdict
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -18,9 +18,10 @@ _LEAST_SHARE = 0.01
 _FILE_DAYS = 3
 
 
-def silent_sources(references: Sequence[Reference], seen: Set[str]) -> list[Silence]:
+def silent_sources(references: Sequence[Reference], is_seen: Sequence[bool]) -> list[Silence]:
     """The largest first. Time is counted in the other sources' documents, so a pause is none."""
-    references = sorted(references, key=_day)
+    order = sorted(range(len(references)), key=lambda row: _day(references[row]))
+    references = [references[row] for row in order]
     days = np.array([*map(_day, references)])
     places: dict[str, list[int]] = defaultdict(list)
     for place, about in enumerate(references):
@@ -28,7 +29,7 @@ def silent_sources(references: Sequence[Reference], seen: Set[str]) -> list[Sile
     found = []
     for source, its in places.items():
         last = references[its[-1]]
-        if len(its) < _FEWEST_MISSING or any(references[place].id not in seen for place in its):
+        if len(its) < _FEWEST_MISSING or not all(is_seen[order[place]] for place in its):
             continue
         if source == last.origin and len({references[p].collected for p in its}) < _FILE_DAYS:
             continue

@@ -21,7 +21,7 @@ def find_fields(
 
     `present` holds each passage's everyday terms, and `hits` its terms of the hypothesis.
     """
-    groups = _cluster(present, rng)
+    groups = group_passages(present, rng)
     overlap, mentions = _overlap(groups, present), _mentions((groups @ hits).toarray())
     group_lengths = groups @ lengths
     is_stray = _stray_groups(overlap, (groups @ present).toarray(), mentions, group_lengths)
@@ -31,7 +31,7 @@ def find_fields(
     return fields, *_on_topic(fields, has_strays, hits, present, lengths)
 
 
-def _cluster(present: Matrix, rng: np.random.Generator) -> Matrix:
+def group_passages(present: Matrix, rng: np.random.Generator) -> Matrix:
     """Groups by passages, with some dozens of passages or more in each."""
     points = log_tf_idf(present)
     passages = points.shape[0]

@@ -1,5 +1,6 @@
 """A corpus as it stood on an earlier day."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,14 +9,18 @@ from weaksignal.analysis.prepare import tuning
 from weaksignal.analysis.prepare.weighting import document_frequencies
 from weaksignal.batches import batched
 from weaksignal.errors import AnalysisError
-from weaksignal.model.corpus import NO_TERM, Corpus
+from weaksignal.model.corpus import NO_TERM, Corpus, Mask
 from weaksignal.model.days import days_of
 from weaksignal.settings import DatedBy
 
 
 def corpus_until(corpus: Corpus, until: str, dated_by: DatedBy) -> Corpus:
-    """Only the documents that surely existed then: one dated 2021 may be of December."""
     dates = [entry.reference.date_by(dated_by) for entry in corpus.entries]
+    return _without_unused_words(corpus.subset(existed_by(dates, until)))
+
+
+def existed_by(dates: Sequence[str | None], until: str) -> Mask:
+    """Only the documents that surely did: one dated 2021 may be of December."""
     last_days = {date: days_of(date).last for date in set(dates) if date}
     if not last_days:
         raise AnalysisError(
@@ -27,8 +32,7 @@ def corpus_until(corpus: Corpus, until: str, dated_by: DatedBy) -> Corpus:
         raise AnalysisError(
             f"No document is as old as {until}: the first is of {first}. Choose a later date."
         )
-    is_past = np.array([last_days[date] <= last if date else False for date in dates], bool)
-    return _without_unused_words(corpus.subset(is_past))
+    return np.array([last_days[date] <= last if date else False for date in dates], bool)
 
 
 def _without_unused_words(corpus: Corpus) -> Corpus:

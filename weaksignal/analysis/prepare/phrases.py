@@ -18,7 +18,7 @@ from weaksignal.batches import batched, in_parallel
 from weaksignal.model.corpus import Corpus, Integers, Matrix
 
 # A document repeats a phrase that it has twice, and at least once in so many terms.
-_TERMS_A_MENTION = 300
+TERMS_A_MENTION = 300
 # Documents are worked on in blocks of so many words, to keep the temporaries small.
 _BLOCK_WORDS = 200_000
 
@@ -93,7 +93,7 @@ class PhraseIndex:
         )
         blocks = zip(*in_parallel(count, batches), strict=True)
         times, titled = (hstack(each, format="csr") for each in blocks)
-        needed = np.maximum(self._selection.counts.sum(axis=1) / _TERMS_A_MENTION, 2)
+        needed = np.maximum(self._selection.counts.sum(axis=1) / TERMS_A_MENTION, 2)
         repeated = with_values(times, np.float32(1) * (times.data >= needed[times.indices])).copy()
         repeated.eliminate_zeros()
         return Mentions(binary(times), binary(titled), repeated, binary(repeated + titled))

@@ -5,16 +5,20 @@ stays with its field. With an encoder, what lacks the hypothesis's words is then
 meaning, and stays if that bears on a statement.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
+from scipy.sparse import vstack
 
 from weaksignal.analysis.arrays import membership
 from weaksignal.analysis.kmeans import centres_of, nearest, spherical_k_means
 from weaksignal.analysis.prepare import tuning
-from weaksignal.analysis.prepare.fields import find_fields
+from weaksignal.analysis.prepare.fields import find_fields, group_passages
 from weaksignal.analysis.prepare.hypothesis import Statements
 from weaksignal.analysis.prepare.weighting import binary, log_tf_idf, term_profiles
 from weaksignal.analysis.themes import leading_terms
-from weaksignal.model.corpus import Floats, Integers, Mask, Matrix, sum_rows
+from weaksignal.model.corpus import Corpus, Floats, Integers, Mask, Matrix, sum_rows
+from weaksignal.model.ledgers import Fields
 
 
 def relevant_sentences(
@@ -47,6 +51,43 @@ def relevant_sentences(
         bearing_fields = np.bincount(field, bears) >= tuning.BEARING_FIELD * np.bincount(field)
         stays[leaving] = bears | bearing_fields[field]
     return stays[passage], cut
+
+
+def learn_fields(corpus: Corpus, kept: Mask, off_topic: Mask) -> Fields | None:
+    """What tells a sample's relevant text from the rest. None if nothing need be left out."""
+    rng, sides = np.random.default_rng(0), []
+    for side in (kept, off_topic):
+        if not side.any():
+            return None
+        places = corpus.sentences.document[side], corpus.sentences.paragraph[side]
+        counts = corpus.words.sentence_counts[side]
+        _, present = _passages(counts, *places, tuning.JUDGED_PARAGRAPH_TERMS)
+        sides.append(present[rng.permutation(present.shape[0])[: tuning.SAMPLED_PASSAGES]])
+    everyday = _everyday_terms(vstack(sides, format="csr"))
+    on, off = (
+        (group_passages(side[:, everyday], rng) @ side[:, everyday]).toarray().astype(int).tolist()
+        for side in sides
+    )
+    return Fields(terms=[corpus.words.terms[n] for n in everyday.tolist()], kept=on, dropped=off)
+
+
+def like_the_sample(
+    counts: Matrix,
+    documents: Integers,
+    paragraphs: Integers,
+    column_of: Mapping[str, int],
+    fields: Fields | None,
+) -> Mask:
+    """The sentences to keep, by what `learn_fields` has found."""
+    if fields is None:
+        return np.ones(len(documents), bool)
+    passage, present = _passages(counts, documents, paragraphs, tuning.JUDGED_PARAGRAPH_TERMS)
+    columns = [[column_of[term]] if term in column_of else [] for term in fields.terms]
+    everyday = present @ membership(columns, present.shape[1]).T
+    fit = _fit(everyday.tocsr(), np.array([*fields.kept, *fields.dropped]))
+    kept, dropped = (side.max(axis=1) for side in np.hsplit(fit, [len(fields.kept)]))
+    owners = documents[np.flatnonzero(np.diff(passage, prepend=-1))]
+    return np.asarray(_with_context(kept - dropped, owners) >= 0)[passage]
 
 
 def _bear_in_meaning(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from weaksignal.analysis.draws import Hashes
 from weaksignal.analysis.prepare import tuning
 from weaksignal.analysis.prepare.weighting import binary, document_frequencies
 from weaksignal.batches import batched, in_parallel
@@ -23,16 +24,29 @@ def find_originals(counts: Matrix, known: Sequence[tuple[int, int]] = ()) -> Int
     left, right = candidate_pairs(counts, rarity)
     same = _overlap_enough(counts, rarity, left, right)
     pairs = np.vstack([np.stack([left[same], right[same]], 1), np.array(known, int).reshape(-1, 2)])
+    group = components(pairs, total)
+    longest_first = np.argsort(-np.diff(counts.indptr), kind="stable")
+    _, firsts = np.unique(group[longest_first], return_index=True)
+    return np.asarray(longest_first[firsts][group])
+
+
+def components(pairs: Integers, total: int) -> Integers:
+    """For each of so many rows, the number of the group that these pairs link it with."""
     if not len(pairs):
         return np.arange(total)
     # It brings all of SciPy's linear algebra along, which takes longer than a small search.
     from scipy.sparse.csgraph import connected_components
 
     links = Matrix((np.ones(len(pairs)), (pairs[:, 0], pairs[:, 1])), shape=(total, total))
-    _, group = connected_components(links, directed=False)
-    longest_first = np.argsort(-np.diff(counts.indptr), kind="stable")
-    _, firsts = np.unique(group[longest_first], return_index=True)
-    return np.asarray(longest_first[firsts][group])
+    return np.asarray(connected_components(links, directed=False)[1])
+
+
+def bucket_pairs(buckets: Hashes) -> Integers:
+    """As two rows: each place with the first of its bucket, and with the one before it there."""
+    order = np.argsort(buckets, kind="stable")
+    later = np.flatnonzero(np.diff(buckets[order]) == 0) + 1
+    heads = np.searchsorted(buckets[order], buckets[order][later])
+    return order.take(np.hstack([np.stack([other, later]) for other in (heads, later - 1)]))
 
 
 def _overlap_enough(counts: Matrix, rarity: Floats, left: Integers, right: Integers) -> Mask:
@@ -69,10 +83,7 @@ def candidate_pairs(counts: Matrix, rarity: Floats) -> tuple[Integers, Integers]
         band = np.zeros(len(rows), np.uint64)
         for first in hashes:
             band = band * _MIXER + first.view(np.uint32)
-        order = np.argsort(band, kind="stable")
-        later = np.flatnonzero(np.diff(band[order]) == 0) + 1
-        heads = np.searchsorted(band[order], band[order][later])
-        pairs += [rows[order[np.stack([other, later])]] for other in (heads, later - 1)]
+        pairs.append(rows[bucket_pairs(band)])
     left, right = np.concatenate(pairs, axis=1)
     left, right = np.divmod(np.unique(left * counts.shape[0] + right), counts.shape[0])
     return left, right

@@ -9,11 +9,12 @@ from weaksignal import limits
 from weaksignal.analysis.prepare import tuning
 from weaksignal.analysis.prepare.framed import framed_reprints
 from weaksignal.analysis.prepare.hypothesis import Statements
-from weaksignal.analysis.prepare.relevance import relevant_sentences
+from weaksignal.analysis.prepare.relevance import like_the_sample, relevant_sentences
 from weaksignal.analysis.prepare.reprints import find_originals, repeated_sentences
 from weaksignal.errors import AnalysisError
 from weaksignal.model.corpus import Corpus, Integers, Mask, Matrix
 from weaksignal.model.documents import Skip
+from weaksignal.model.ledgers import Sieve
 from weaksignal.settings import Analysis
 
 NO_TERMS = "no terms"
@@ -31,10 +32,13 @@ class Selection:
     left_out: list[Skip]
     chosen: dict[str, float]
     notes: list[str]
+    off_topic: Mask | None = None  # the sentences that the hypothesis has ruled out
 
 
-def select(corpus: Corpus, statements: Statements, settings: Analysis) -> Selection:
-    """Of a set of reprints, the longest is kept."""
+def select(
+    corpus: Corpus, statements: Statements, settings: Analysis, sieve: Sieve | None = None
+) -> Selection:
+    """Of a set of reprints, the longest is kept. A sample's `sieve` decides what it can."""
     ids = [entry.reference.id for entry in corpus.entries]
     owners = corpus.sentences.document
     kept = np.diff(corpus.words.sentence_counts.indptr) > 0
@@ -55,14 +59,18 @@ def select(corpus: Corpus, statements: Statements, settings: Analysis) -> Select
             left_out.append(Skip(ids[row], REPRINT, f"of {ids[original]}"))
             alive[row] = False
     kept &= alive[owners] & ~repeated_sentences(corpus.sentences, alive)
+    if sieve:
+        kept &= ~np.isin(corpus.sentences.fingerprint, np.array(sieve.repeated, np.uint64))
     leave_out_emptied(REPEATED)
+    considered = kept.copy()
     chosen: dict[str, float] = {}
     notes: list[str] = []
     if statements and kept.any():
-        kept[kept], chosen, notes = _relevant(corpus, kept, statements, settings)
+        kept[kept], chosen, notes = _relevant(corpus, kept, statements, settings, sieve)
         leave_out_emptied(OFF_TOPIC)
     rows = np.flatnonzero(alive)
-    return Selection(rows, _counts(corpus, alive, kept), kept, reprints, left_out, chosen, notes)
+    counts = _counts(corpus, alive, kept)
+    return Selection(rows, counts, kept, reprints, left_out, chosen, notes, considered & ~kept)
 
 
 def require_enough(selection: Selection, statements: Statements, notes: list[str]) -> None:
@@ -87,13 +95,19 @@ def require_enough(selection: Selection, statements: Statements, notes: list[str
 
 
 def _relevant(
-    corpus: Corpus, kept: Mask, statements: Statements, settings: Analysis
+    corpus: Corpus, kept: Mask, statements: Statements, settings: Analysis, sieve: Sieve | None
 ) -> tuple[Mask, dict[str, float], list[str]]:
     counts, sentences = corpus.words.sentence_counts[kept], corpus.sentences
     if settings.method == "paper" or settings.sentence_cut is not None:
         cut = tuning.SENTENCE_CUT if settings.sentence_cut is None else settings.sentence_cut
         return statements.jaccard(counts).max(axis=1) >= cut, {"sentence_cut": cut}, []
     places = sentences.document[kept], sentences.paragraph[kept]
+    if sieve:
+        return (
+            like_the_sample(counts, *places, corpus.words.column_of, sieve.fields),
+            sieve.chosen,
+            sieve.notes,
+        )
     if found := relevant_sentences(counts, *places, statements):
         return found[0], {"relevance_cut": found[1]}, []
     note = "The documents hardly use the hypothesis's terms, so none was left out as off topic."

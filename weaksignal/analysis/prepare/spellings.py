@@ -1,6 +1,7 @@
 """Make one term of a word's British and American spellings."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -26,10 +27,18 @@ _HINT = re.compile(r"[iy]s[eia]|our|ogue|[tb]re|ence|mme|ulph|nium|[ao]e")
 _ANY_RULE = re.compile("|".join(_RESPELLINGS))
 
 
-def with_one_spelling(corpus: Corpus) -> Corpus:
-    """A term that is joined to another stays known, and leads to that one's column."""
+def with_one_spelling(corpus: Corpus, known: Mapping[str, str] | None = None) -> Corpus:
+    """A term that is joined to another stays known, and leads to that one's column.
+
+    The `known` pairs of terms, if any are given, are joined instead of those that it uses.
+    """
     words = corpus.words
-    if not (joined := _variants(words)):
+    if known:  # it may have only the one that is joined, which then takes the other's name
+        alone = {old: new for old, new in known.items() if new not in words.column_of}
+        alone = {old: new for new, old in {new: old for old, new in alone.items()}.items()}
+        words = replace(words, terms=[alone.get(term, term) for term in words.terms])
+        corpus = replace(corpus, words=words)
+    if not (joined := _variants(words) if known is None else _columns(words, known)):
         return corpus
     new_column = np.append(np.arange(len(words.terms)), NO_TERM).astype(words.columns.dtype)
     new_column[list(joined)] = [joined.get(column, column) for column in joined.values()]
@@ -62,6 +71,13 @@ def with_one_spelling(corpus: Corpus) -> Corpus:
         counts=convert(corpus.counts),
         sentence_counts=lambda wanted: convert(corpus.sentence_counts(wanted)),
     )
+
+
+def _columns(words: Words, pairs: Mapping[str, str]) -> dict[int, int]:
+    column = words.column_of
+    return {
+        column[old]: column[new] for old, new in pairs.items() if old in column and new in column
+    }
 
 
 def _variants(words: Words) -> dict[int, int]:

@@ -1,6 +1,6 @@
 """Put the rising themes and the map together as one list of signals."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
 
@@ -10,8 +10,15 @@ from weaksignal.analysis.analysed import Analysed
 from weaksignal.analysis.arrays import f1, membership
 from weaksignal.analysis.describe.naming import names
 from weaksignal.analysis.emergence.rising import TENTATIVE_LEVEL, Outlook
-from weaksignal.analysis.emergence.shortlist import ranked, reason, shortlist, with_trends
+from weaksignal.analysis.emergence.shortlist import (
+    ranked,
+    reason,
+    shortlist,
+    with_synonyms,
+    with_trends,
+)
 from weaksignal.analysis.emergence.trends import TrendTest
+from weaksignal.analysis.population import Population
 from weaksignal.analysis.signals.following import SAME_SIGNAL, Known, SignalMatcher
 from weaksignal.analysis.signals.merging import merged
 from weaksignal.analysis.signals.profiling import themes_of
@@ -19,6 +26,7 @@ from weaksignal.analysis.signals.topics import Topic
 from weaksignal.analysis.signals.watching import watched_themes, with_watched_trends
 from weaksignal.analysis.slices import Containment
 from weaksignal.analysis.themes import Findings, Theme
+from weaksignal.model.corpus import Floats
 from weaksignal.model.records import Definition
 
 # A signal is placed in the smallest established theme that has this part of its documents...
@@ -45,16 +53,32 @@ class Signals:
         return list(self.found)[int(fits.argmax())] if fits.max() >= SAME_SIGNAL else None
 
 
+def related_cuts(analysed: Analysed, themes: Iterable[Theme], cut: float) -> Floats:
+    return analysed.statements.cuts([t.relatedness for t in themes if not t.is_watched], cut)
+
+
+def judge(
+    themes: Sequence[Theme],
+    population: Population,
+    test: TrendTest | None,
+    cuts: Floats,
+    labelled: Collection[int] = (),
+) -> tuple[list[Theme], list[Theme]]:
+    """The themes with their trends, in the order of their classes and ranks; and the shortlist."""
+    watched = with_watched_trends([t for t in themes if t.is_watched], population.settings, test)
+    themes = with_trends([t for t in themes if not t.is_watched], population.settings, test)
+    listed = shortlist(themes, population, test, cuts, labelled)
+    return ranked([*themes, *watched], listed), listed
+
+
 def assemble(analysed: Analysed, found: Findings, outlook: Outlook | None, known: Known) -> Signals:
     test = outlook.test if outlook else None
 
     def judged(
         themes: Sequence[Theme], labelled: Collection[int] = ()
     ) -> tuple[list[Theme], list[Theme]]:
-        watched = with_watched_trends([t for t in themes if t.is_watched], analysed, test)
-        themes = with_trends([t for t in themes if not t.is_watched], analysed, test)
-        listed = shortlist(themes, analysed, test, found.related_cut, labelled)
-        return ranked([*themes, *watched], listed), listed
+        cuts = related_cuts(analysed, themes, found.related_cut)
+        return judge(with_synonyms(themes, analysed), analysed, test, cuts, labelled)
 
     themes, listed = judged(_with_rises(analysed, found.themes, outlook))
     # In this order, so that s1 is the first of a new study's shortlist.
@@ -105,7 +129,7 @@ def watched_beside(
     test, definitions = outlook.test if outlook else None, {signal: definition}
     free_key = 1 + max((theme.key for theme in found.values()), default=0)
     themes = watched_themes(analysed, {signal: topic}, definitions, free_key)
-    (theme,) = with_watched_trends([themes[signal]], analysed, test)
+    (theme,) = with_watched_trends([themes[signal]], analysed.settings, test)
     theme = _placed([*found.values(), theme], {theme.key}, len(analysed))[-1]
     theme = replace(theme, reason=reason(theme, analysed, test))
     return Signals({signal: theme}, [], {signal: definition.name}, definitions, found)

@@ -39,6 +39,10 @@ class Turnover:
         is_added = np.array([name in added for name in ids], bool)
         return cls(is_added, added, removed, 0 if redraws else since_map, has_new_settings, redraws)
 
+    @property
+    def size(self) -> int:
+        return len(self.added) + len(self.removed)
+
     def has_brought(self, members: Integers) -> bool:
         """Whether these documents are far commoner among the added ones than among the rest."""
         added = int(self.is_added[members].sum())

@@ -104,6 +104,13 @@ class Definer:
             update={"phrases": list(dict.fromkeys([*definition.phrases, *phrases]))}
         )
 
+    def likeness(self, members: Integers, terms: dict[str, float]) -> Floats:
+        """How much of these weighted terms each one's best passage has, in any study alike."""
+        columns, weights = self.columns(terms)
+        return np.maximum.reduceat(self._by_term[columns].T @ weights, self._passages.starts)[
+            members
+        ]
+
     def rows(self, ids: Sequence[str]) -> Integers:
         """Of those that are analysed."""
         return np.array([self._row[name] for name in ids if name in self._row], int)

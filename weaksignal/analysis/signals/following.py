@@ -39,6 +39,14 @@ class Known:
     topics: Mapping[str, Topic]  # those that are watched
 
 
+def has_lasted(members: Integers, test: TrendTest | None) -> bool:
+    """A phrase that has left the shortlist stays while it is rising, or no longer faint."""
+    if test is None:
+        return False
+    share = test.comparison.is_now[members].sum() / test.comparison.is_now.sum()
+    return bool(share >= test.bands.weak_from or test.is_rising(members, test.rise_level or 0))
+
+
 class SignalMatcher:
     def __init__(self, analysed: Analysed, known: Known, test: TrendTest | None) -> None:
         self._analysed, self._known, self._test = analysed, known, test
@@ -131,7 +139,7 @@ class SignalMatcher:
                 return False
             if not self.definitions[signal].phrases:
                 return not turnover.redraws_map or self._still_stands(signal)
-            return not turnover.has_new_settings and self._has_lasted(members)
+            return not turnover.has_new_settings and has_lasted(members, self._test)
 
         return [signal for signal in self.definitions if goes_on(signal)]
 
@@ -141,14 +149,6 @@ class SignalMatcher:
         if turnover.has_new_settings or not (turnover.added or turnover.removed):
             return False
         return not self._has_faded(signal) and len(self._members[signal]) <= _OUTGROWN * first
-
-    def _has_lasted(self, members: Integers) -> bool:
-        """A phrase that has left the shortlist stays while it is rising, or no longer faint."""
-        if self._test is None or self._is_now is None:
-            return False
-        share = self._is_now[members].sum() / self._is_now.sum()
-        is_rising = self._test.is_rising(members, self._test.rise_level or 0)
-        return bool(share >= self._analysed.settings.weak_from or is_rising)
 
     def _joins(self, theme: Theme, mapped: Sequence[Integers]) -> bool:
         """Whether an unknown theme becomes a signal. Clustering again must add none."""

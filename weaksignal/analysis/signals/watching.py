@@ -13,6 +13,7 @@ from weaksignal.analysis.signals.profiling import themes_of
 from weaksignal.analysis.signals.topics import Topic, TopicFinder
 from weaksignal.analysis.themes import TERMS, Theme, classify
 from weaksignal.model.records import Definition
+from weaksignal.settings import Analysis
 
 # A watched topic was named beforehand, not picked among thousands of phrases for its rise. So it
 # needs less proof than they do: with this chance, twenty flat topics give a false rise in one run
@@ -58,11 +59,11 @@ def watched_themes(
 
 
 def with_watched_trends(
-    themes: Sequence[Theme], analysed: Analysed, test: TrendTest | None
+    themes: Sequence[Theme], bands: Analysis, test: TrendTest | None
 ) -> list[Theme]:
     """Each is judged alone, so that watching one more changes no other's trend."""
-    test = test and TrendTest(test.comparison, analysed.settings, _RISE_LEVEL)
-    return [judged for theme in themes for judged in with_trends([theme], analysed, test)]
+    test = test and TrendTest(test.comparison, bands, _RISE_LEVEL)
+    return [judged for theme in themes for judged in with_trends([theme], bands, test)]
 
 
 def _led_by(theme: Theme, columns: Sequence[int]) -> Theme:

@@ -1,0 +1,1 @@
+"""A study too large for memory: search a sample, and count every document in batches."""
