@@ -95,7 +95,7 @@ def found(study: weaksignal.Study, planted: set[str]) -> str:
     for place, signal in enumerate(weaksignal.latest_run(study).shortlisted, 1):
         shared = len(planted.intersection(signal.documents))
         if shared > max(len(planted), len(signal.documents)) / 2:
-            return f"place {place} of the shortlist, with {shared} of {len(planted)} in {len(signal.documents)}"
+            return f"place {place}, with {shared} of {len(planted)} in {len(signal.documents)}"
     return "not found"
 
 

@@ -20,7 +20,7 @@ from weaksignal.addresses import is_url
 from weaksignal.cli import main
 from weaksignal.language.model_files import NoModel
 from weaksignal.language.sentence_encoder import load_encoder
-from weaksignal.model.tables import COLUMNS
+from weaksignal.model.tables import COLUMNS, OF_THE_RUN
 from weaksignal.settings import Meaning
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -183,7 +183,10 @@ def tables(request):
         for name in (*COLUMNS, "tagged"):
             reply = server.get(f"/weaksignal-{study.cluster.study}-main-{name}/_search?size=5000")
             hits = reply.json()["hits"]["hits"]
-            found[name] = {json.dumps(hit["_source"], sort_keys=True) for hit in hits}
+            # An update in place leaves these as they were.
+            stale = () if name == "patterns" else (*OF_THE_RUN, "step_came", "step_went")
+            rows = ({k: v for k, v in hit["_source"].items() if k not in stale} for hit in hits)
+            found[name] = {json.dumps(row, sort_keys=True) for row in rows}
         return found
 
     return read

@@ -132,6 +132,7 @@ def test_an_update_reads_only_what_is_new_and_agrees_with_a_fresh_run(any_store,
     published = tables(study)
     weaksignal.reindex(study)
     assert tables(study) == published
+    assert searched(scan(study, more(1))[1])
 
     fresh = weaksignal.analyze(study.model_copy(update={"name": "fresh"}))
     assert (fresh.funnel, fresh.compared) == (updated.funnel, updated.compared)
@@ -142,7 +143,8 @@ def test_an_update_reads_only_what_is_new_and_agrees_with_a_fresh_run(any_store,
 
 
 def test_an_identical_run_adds_nothing(large, records):
-    scan(large, records)
+    first, _ = scan(large, records)
+    assert weaksignal.analyze(large).id == first.id
     updated, _ = scan(large, more(1))
     assert [weaksignal.analyze(large).id for _ in range(2)] == [updated.id] * 2
 

@@ -22,7 +22,9 @@ def reindex(
             for name in names_in(store):
                 with store.exclusive():
                     if latest := store.latest_run(name):
-                        store.revise_run(latest, store.details(latest.id))  # in today's format
+                        # In today's format. A ledger goes, since it rests on the former terms.
+                        details = store.details(latest.id).changed(ledger={}, withdrawn=[])
+                        store.revise_run(latest, details)
                         abridge_older_runs(store, latest)
                     store.publish(name, all_tables(store, name))
             store.compact()

@@ -62,7 +62,7 @@ def _updated(teller: Teller, task: Task, plan: Plan) -> Searched:
     census.resume(past.previous, standing)
     teller.count(census.is_pending, plan.sieve, standing, rules)
     if standing == outlined and not needs_search(plan, rules, teller.sampler, census):
-        return Searched(plan, rules, portraits)
+        return Searched(plan, rules, portraits, outdated=census.stale)
     stamps = {signal: outline.stamp for signal, outline in standing.items()}
     searched = search_again(teller, task, plan.question, plan.sieve, stamps)
     return replace(

@@ -39,7 +39,6 @@ class Holding:
     new_pages: list[Page] = field(default_factory=list)  # of the rows that are not yet published
     reprints: list[str] = field(default_factory=list)
     passages: dict[str, tuple[int, int]] = field(default_factory=dict)
-    changed: set[str] = field(default_factory=set)  # documents whose earlier rows are void
     roles: list[np.ndarray] = field(default_factory=lambda: [np.zeros(0, _ROLE)])
 
 
@@ -124,7 +123,6 @@ class Census:
                 pages=list(details.contents.signals.get(pattern.id, ())),
                 reprints=[name for name in pattern.reprints if name not in self.stale],
                 passages={n: span for n, span in pattern.passages.items() if n not in self.stale},
-                changed=self.stale,
                 roles=[cast[places_among(pending, cast["document"]) < 0]],
             )
 

@@ -1,6 +1,6 @@
 """Make a run of what has been counted."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import replace
 
 import numpy as np
@@ -55,6 +55,7 @@ def concluded(
             figures.added_to(searched.portraits[signal], theme, census.roles_in(signal)),
             census.holdings[signal],
             details,
+            searched.outdated,
         )
         for signal, theme in signals.themes.items()
     ]
@@ -73,12 +74,14 @@ def concluded(
     return RunDraft(task, run, details, signals.definitions, basis, arrivals, update=update)
 
 
-def _with_texts(pattern: Pattern, holding: Holding, details: RunDetails) -> Pattern:
+def _with_texts(
+    pattern: Pattern, holding: Holding, details: RunDetails, outdated: Set[str]
+) -> Pattern:
     """A quotation goes if its document has changed or has left, and the best others step in."""
     quoted = {row.document.id for row in pattern.evidence} | {
         b.document.id for b in pattern.bearings
     }
-    standing = quoted.intersection(pattern.documents) - holding.changed
+    standing = quoted.intersection(pattern.documents) - outdated
     evidence = [row for row in pattern.evidence if row.document.id in standing]
     if len(evidence) < (wanted := len(pattern.evidence) or SHOWN):
         best = details.assignments(pattern.id, 0, 2 * wanted)

@@ -1,7 +1,7 @@
 """Search a sample of a large study, and plan how its signals are counted."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -39,6 +39,7 @@ class Searched:
     portraits: dict[str, Pattern]  # what the texts say of each signal
     redraws_map: bool = False
     is_afresh: bool = False  # the analyst has asked for other themes
+    outdated: Set[str] = frozenset()  # documents that have changed since the portraits were made
 
 
 def search_and_count(teller: Teller, task: Task, question: str) -> Searched:
