@@ -2,7 +2,7 @@
 
 from weaksignal.errors import OutdatedError
 from weaksignal.indexer.stores import Store
-from weaksignal.indexer.stores.state import TRACES
+from weaksignal.indexer.stores.state import ARRIVALS, BASES, TRACES
 from weaksignal.model.arrivals import Arrivals
 from weaksignal.model.records import Run
 from weaksignal.model.tables import Supplement, assignment_amendment, assignment_rows
@@ -54,23 +54,32 @@ def _save(store: Store, draft: RunDraft, *, has_removals: bool) -> Run:
         read = [*draft.basis.documents, *(skip.place for skip in details.left_out())]
         if gone := no_longer_stored(store, read):
             run, details = run_without(run, details, gone)
-    # First, so that an id stays taken even if the run is killed before it appears.
-    keep_definitions(store, run.name, draft.definitions)
-    keep_basis(store, run.id, draft.basis)
-    if made := draft.computed:
-        keep_findings(store, run.name, made.inputs, made.analysed, made.found, made.outlook)
-    keep_arrivals(store, run.id, _still_stored(store, draft.arrivals))
-    store.write_state(TRACES, {run.name: None})  # it shows the previous run
     labelled, previous, supplement = labelled_run(store, run), draft.task.past.previous, None
     with publishing(store, [run.name]) as was_published:
-        if draft.update and previous and was_published[run.name]:
+        if not was_published[run.name]:
+            _forget_killed_runs(store)
+        elif draft.update and previous:
             supplement = _supplement(draft.update, labelled_run(store, previous), labelled)
+        # First, so that an id stays taken even if the run is killed before it appears.
+        keep_definitions(store, run.name, draft.definitions)
+        keep_basis(store, run.id, draft.basis)
+        if made := draft.computed:
+            keep_findings(store, run.name, made.inputs, made.analysed, made.found, made.outlook)
+        keep_arrivals(store, run.id, _still_stored(store, draft.arrivals))
+        store.write_state(TRACES, {run.name: None})  # it shows the previous run
         store.save_run(run, details, tables_of(store, run, details), supplement)
     if run.previous:
         keep_basis(store, run.previous, None)
         keep_arrivals(store, run.previous, None)
     abridge_older_runs(store, run)
     return labelled
+
+
+def _forget_killed_runs(store: Store) -> None:
+    """On a cluster, what was kept beside a run outlasts a kill before the run itself."""
+    latest = {summary.name: summary.id for summary in store.runs()}.values()
+    for section in (BASES, ARRIVALS):
+        store.write_state(section, dict.fromkeys(store.read_state(section).keys() - latest))
 
 
 def _supplement(update: Update, before: Run, after: Run) -> Supplement:

@@ -139,7 +139,7 @@ class Census:
         self._fates[rows] = _ANALYSED
         for skip in left_out:
             self._fates[row_of[skip.place]] = _FATES.index(skip.reason)
-        self._left_out += [self.pages.add_text(*page) for page in pages_of(left_out)]
+        self._left_out += self._paged(left_out)
 
     def add(
         self, batch: Analysed, assigner: Assigner, assignments: Mapping[str, Sequence[Assignment]]
@@ -149,7 +149,8 @@ class Census:
         for signal, assigned in assignments.items():
             holding, members = self.holdings[signal], assigner.themes[signal].members
             sentences, _ = assigner.best[signal]
-            pages = [self.pages.add_text(*page) for page in pages_of(assigned)]
+            # The first rows stay in memory, where a study of one sample need not parse them again.
+            pages = self._paged(assigned) if holding.pages else self.pages.add(assigned)
             holding.members = np.append(holding.members, rows[members])
             holding.pages += pages
             holding.new_pages += pages
@@ -167,7 +168,7 @@ class Census:
             if is_mixed and len(holding.members) <= _SORTED_UP_TO:
                 rows = sorted(self.pages.rows(holding.pages, Assignment), key=lambda r: -r.impact)
                 holding.members = self._roster.rows(row.document.id for row in rows)
-                holding.pages = [self.pages.add_text(*page) for page in pages_of(rows)]
+                holding.pages = self._paged(rows)
 
     def roles_in(self, signal: str) -> Matrix:
         """Its members by actors."""
@@ -196,3 +197,6 @@ class Census:
             ledger={**ledger, **own},
             withdrawn=[],
         )
+
+    def _paged(self, rows: Sequence[Assignment] | Sequence[Skip]) -> list[Page]:
+        return [self.pages.add_text(*page) for page in pages_of(rows)]
