@@ -7,6 +7,7 @@ from functools import cached_property
 from hashlib import blake2b
 from operator import attrgetter
 from pathlib import PurePath
+from sys import intern
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from weaksignal.addresses import is_url
@@ -86,7 +87,19 @@ def version_key(name: str, digest: str) -> int:
 def counted_as(about: Reference) -> Reference:
     """Without what tells one document from another. A site's first authors show if it is a host."""
     authors = about.authors[:1] if about.source == about.site else ()
-    return replace(about, id="", title=None, url=None, query=None, authors=authors)
+    # Most of a large study's references differ in something, but few of their strings do.
+    return Reference(
+        id="",
+        date=about.date and intern(about.date),
+        language=about.language and intern(about.language),
+        site=about.site and intern(about.site),
+        source=about.source and intern(about.source),
+        authors=tuple(map(intern, authors)),
+        institutions=tuple(map(intern, about.institutions)),
+        origin=intern(about.origin),
+        collected=about.collected and intern(about.collected),
+        read_as=intern(about.read_as),
+    )
 
 
 @dataclass(frozen=True)

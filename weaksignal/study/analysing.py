@@ -4,6 +4,7 @@ import numpy as np
 
 from weaksignal.analysis.large.roster import Roster, is_large
 from weaksignal.indexer.stores import Store
+from weaksignal.memory import giving_memory_back
 from weaksignal.progress import Progress
 from weaksignal.study.basis import fingerprint, fingerprint_of
 from weaksignal.study.computing import compute
@@ -11,6 +12,7 @@ from weaksignal.study.drafts import RunDraft, draft_run
 from weaksignal.study.tasks import Task
 
 
+@giving_memory_back()
 def drafted(store: Store, task: Task, progress: Progress) -> RunDraft:
     with store.snapshot():
         if not is_large(*store.count(), task.study.analysis):

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -29,7 +28,7 @@ class Directory:
     def __init__(self, analysed: Analysed) -> None:
         self._numbers: dict[str, int] = {}  # by key
         self.keys: dict[int, str] = {}  # the same in any study
-        self._known_names: dict[int, str] = {}
+        self._names: dict[int, str] = {}
         self._spellings: dict[int, Counter[str]] = defaultdict(Counter)
         self._sites: dict[int, str] = {}
         self._passages = analysed.passages
@@ -56,7 +55,6 @@ class Directory:
         first = order[np.unique((row * len(self._numbers) + actor)[order], return_index=True)[1]]
         shape = len(passages), max(len(self._numbers), 1)
         self.roles = csr_array((role[first].astype(np.int8), (row[first], actor[first])), shape)
-        self.name = cache(self._name)
         self._by_actor = np.argsort(self._mentioned, kind="stable")
         self._mentioned = self._mentioned[self._by_actor]
 
@@ -64,10 +62,13 @@ class Directory:
         """Sentences by actors. Only the passage of a signal's evidence is read for names."""
         return self.roles[self._passages.of_sentences(sentences)]
 
-    def _name(self, actor: int) -> str:
+    def name(self, actor: int) -> str:
         """The well-known name, or else the commonest that is in full and not in capitals."""
-        if actor in self._known_names:
-            return self._known_names[actor]
+        if actor not in self._names:
+            self._names[actor] = self._commonest_name(actor)
+        return self._names[actor]
+
+    def _commonest_name(self, actor: int) -> str:
         uses = self._spellings[actor].copy()
         start, stop = np.searchsorted(self._mentioned, [actor, actor + 1])
         wordings = Counter(self._mentions.wordings[self._by_actor[start:stop]].tolist())
@@ -85,7 +86,7 @@ class Directory:
             self._numbers[key] = self._numbers.setdefault(usual, len(self._numbers))
             self.keys[self._numbers[key]] = usual
             if known:
-                self._known_names[self._numbers[key]] = known[1]
+                self._names[self._numbers[key]] = known[1]
         return self._numbers[key]
 
     def _listed(self, name: str, rows: Sequence[int]) -> int:

@@ -18,7 +18,7 @@ _OUTLINE_BYTES = 12
 # In the file's own order, which reads it from start to end.
 _CHOSEN = f"WHERE number IN (SELECT number FROM documents WHERE id {AMONG})"
 _JOINED = "FROM documents CROSS JOIN term_vectors USING (number)"
-_REMEMBERED_KINDS = 200_000
+_REMEMBERED_KINDS = 50_000
 
 
 def count(database: Database) -> tuple[int, int]:

@@ -16,6 +16,7 @@ from weaksignal.analysis.large.sieving import sieve_of
 from weaksignal.analysis.prepare.selection import require_enough
 from weaksignal.analysis.searching import search
 from weaksignal.analysis.signals.assembling import related_cuts
+from weaksignal.memory import giving_memory_back
 from weaksignal.model.corpus import Integers, Mask
 from weaksignal.model.ledgers import Plan, Sieve
 from weaksignal.model.records import Assignment, Pattern
@@ -68,6 +69,7 @@ def windows_of(roster: Roster) -> list[str]:
     return [line.name(line.now), line.name(line.baseline)] if line else []
 
 
+@giving_memory_back()
 def _search_first_sample(teller: Teller, task: Task, question: str) -> Searched | Sieve:
     """It is counted as the first batch. Only its sieve comes back if too little of it is of use."""
     store, study, sampler, census = teller.store, teller.study, teller.sampler, teller.census
@@ -96,6 +98,7 @@ def _search_first_sample(teller: Teller, task: Task, question: str) -> Searched 
     return searched
 
 
+@giving_memory_back()
 def _search_among_analysed(teller: Teller, task: Task, question: str, sieve: Sieve) -> Searched:
     store, sampler = teller.store, teller.sampler
     study = teller.study.model_copy(update={"language": sieve.rendering.language})

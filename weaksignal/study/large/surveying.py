@@ -10,6 +10,7 @@ from weaksignal.batches import batched, in_parallel
 from weaksignal.errors import OutdatedError
 from weaksignal.indexer.stores import Store
 from weaksignal.indexer.stores.details import RunDetails
+from weaksignal.memory import giving_memory_back
 from weaksignal.model.contents import Page
 from weaksignal.progress import Progress
 from weaksignal.study.large.ledger import packed_arrays, unpacked_arrays
@@ -20,6 +21,7 @@ _ENTRY = "survey "
 _BLOCKS_A_PART = 20
 
 
+@giving_memory_back()
 def surveyed(
     store: Store, roster: Roster, earlier: RunDetails, progress: Progress
 ) -> tuple[Sampler, dict[str, list[Page]]]:

@@ -30,7 +30,7 @@ _VERSION = ["id", "digest", "origin", "collected"]
 # The server's own limits are 10,000 tokens for _analyze and 65,536 buckets for an aggregation.
 _ANALYZED_WORDS, _MOST_DATES = 8000, 60_000
 _LISTED_A_SLICE, _DOCUMENTS_A_CALL, _HEADS_A_CALL = 5000, 250, 1000
-_REMEMBERED_KINDS = 200_000
+_REMEMBERED_KINDS = 50_000
 
 
 def sentence_key(document_key: str, digest: str, position: int) -> str:
@@ -111,7 +111,7 @@ class Texts:
 
         @lru_cache(_REMEMBERED_KINDS)
         def about(kind: str) -> Reference:
-            return _reference(dict(zip(_FIELDS, from_json(kind), strict=True)))
+            return counted_as(_reference(dict(zip(_FIELDS, from_json(kind), strict=True))))
 
         rows.refresh()  # a killed command may have left rows unseen
         for value in chain.from_iterable(in_parallel(read, rows.slices(_LISTED_A_SLICE))):
