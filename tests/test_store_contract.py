@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from made_up import WEAK, best_match, by_paper, collection, vocabulary, write_lines
@@ -10,7 +11,6 @@ import weaksignal
 from weaksignal import Analysis
 from weaksignal.errors import StoreError
 from weaksignal.indexer.stores import Query, open_store
-from weaksignal.model.documents import counted_as
 
 NOTES = [
     {"id": "n1", "title": "Own plant", "text": "It is new. The generators use zeolite beds.",
@@ -73,6 +73,11 @@ def test_term_vectors_count_the_stems_of_each_sentence(study, notes):
         assert (corpus.words.sentence_counts != sentences).nnz == 0
 
 
+def counted(about):
+    authors = about.authors[:1] if about.source == about.site else ()
+    return replace(about, id="", title=None, url=None, query=None, authors=authors)
+
+
 def test_the_listing_has_every_document_once(study, notes, source, tmp_path, monkeypatch):
     monkeypatch.setattr("weaksignal.indexer.stores.cluster.texts._LISTED_A_SLICE", 4)
     odd = [{"id": "a b", "text": "Kelp.", "source": "Ü" * 100, "institutions": ["Z", "A"]}]
@@ -82,7 +87,7 @@ def test_the_listing_has_every_document_once(study, notes, source, tmp_path, mon
         documents = list(store.documents(sorted(about.id for about in store.references())))
         assert store.count() == (406, sum(len(d.sentences) for d in documents))
         assert sorted(store.listing()) == [
-            (d.reference.id, d.digest, len(d.sentences), counted_as(d.reference)) for d in documents
+            (d.reference.id, d.digest, len(d.sentences), counted(d.reference)) for d in documents
         ]
         assert store.versions() == store.versions([d.reference.id for d in documents])
 

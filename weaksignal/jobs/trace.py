@@ -22,7 +22,9 @@ def trace(
     """
     with open_store(study) as store:
         needed = tracing.analysis_needed(store, study, period, by)
-    if needed:
+    if isinstance(needed, Study):
         analyze(needed, progress=progress)
     with open_store(study) as store:
-        return tracing.keep_trace(store, study, period)
+        return tracing.keep_trace(
+            store, study, period, None if isinstance(needed, Study) else needed
+        )

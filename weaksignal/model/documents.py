@@ -1,7 +1,7 @@
 """A document on its way from a source to a store."""
 
 from array import array
-from collections.abc import MutableSequence
+from collections.abc import Iterable, MutableSequence, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import blake2b
@@ -84,22 +84,21 @@ def version_key(name: str, digest: str) -> int:
     return int.from_bytes(blake2b(f"{name} {digest}".encode(), digest_size=8).digest())
 
 
-def counted_as(about: Reference) -> Reference:
-    """Without what tells one document from another. A site's first authors show if it is a host."""
-    authors = about.authors[:1] if about.source == about.site else ()
-    # Most of a large study's references differ in something, but few of their strings do.
-    return Reference(
-        id="",
-        date=about.date and intern(about.date),
-        language=about.language and intern(about.language),
-        site=about.site and intern(about.site),
-        source=about.source and intern(about.source),
-        authors=tuple(map(intern, authors)),
-        institutions=tuple(map(intern, about.institutions)),
-        origin=intern(about.origin),
-        collected=about.collected and intern(about.collected),
-        read_as=intern(about.read_as),
-    )
+COUNTED = ("date", "language", "site", "source", "origin", "collected", "read_as")
+
+
+def counted_as(
+    values: Iterable[str | None], authors: Sequence[str], institutions: Sequence[str]
+) -> Reference:
+    """From its `COUNTED` values: without what tells one document from another.
+
+    A site's first authors show if it is a host. Most of a large study's references differ in
+    something, but few of their strings do, and those are shared.
+    """
+    date, language, site, source, origin, collected, read_as = [v and intern(v) for v in values]
+    first = (intern(authors[0]),) if authors and source == site else ()
+    about = date, language, site, source, first, tuple(map(intern, institutions))
+    return Reference("", None, None, *about, None, origin or "", collected, read_as or "")
 
 
 @dataclass(frozen=True)

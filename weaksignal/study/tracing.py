@@ -1,7 +1,7 @@
 """A run's signals, period by period."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 import numpy as np
@@ -24,21 +24,27 @@ from weaksignal.study.tasks import RECORDED_SETTINGS, with_usual_settings
 _STATUS_ORDER = ("new", "growing", "tentative", "steady", "fading", "gone", None)
 
 
+Dates = Mapping[str, str | None]  # by document
+
+
 def analysis_needed(
     store: Store, study: Study, period: Period | None, by: DatedBy | None
-) -> Study | None:
-    """How to analyse first, unless the latest run is up to date. Refuses a study without dates."""
+) -> Study | Dates:
+    """How to analyse first or, if the latest run is up to date, its documents' dates.
+
+    It refuses a study without dates.
+    """
     run = store.latest_run(study.name)
     study = with_hypothesis_of(run, with_usual_settings(run, study))
     # A run with trends keeps its period, so that a look at the days does not change the shortlist.
     chosen = {"dated_by": by, "period": None if run and run.period else period}
     analysis = study.analysis.model_copy(update={k: v for k, v in chosen.items() if v})
     study = study.model_copy(update={"analysis": analysis})
-    dates, keys = [], []
+    dates, keys = {}, []
     for name, digest, _, about in store.listing():
-        dates.append(about.date_by(analysis.dated_by))
+        dates[name] = about.date_by(analysis.dated_by)
         keys.append(version_key(name, digest))
-    _timeline(dates, period)
+    _timeline([*dates.values()], period)
     basis = basis_of(store, run)
     is_current = (
         run
@@ -47,26 +53,27 @@ def analysis_needed(
         and run.hypothesis == (study.hypothesis or None)
         and run.settings == study.model_dump(include=RECORDED_SETTINGS)
     )
-    return None if is_current else study
+    return dates if is_current else study
 
 
-def keep_trace(store: Store, study: Study, period: Period | None) -> Trace:
+def keep_trace(store: Store, study: Study, period: Period | None, dates: Dates | None) -> Trace:
     """Its periods are those of the `history` table until the next analysis."""
     with store.exclusive():
         latest = results.Latest(store, study)
         latest.require_run()
         run = latest.unlabelled
         assert run
-        trace = _trace(store, run, period or run.period)
+        trace = _trace(store, run, period or run.period, dates)
         store.write_state(TRACES, {study.name: trace.model_dump(mode="json")})
         trace = results.labelled_trace(store, study.name, trace)
         store.publish(study.name, {"history": history_rows(trace.signals)})
         return trace
 
 
-def _trace(store: Store, run: Run, period: Period | None) -> Trace:
+def _trace(store: Store, run: Run, period: Period | None, dates: Dates | None) -> Trace:
     settings, basis = Analysis(**run.settings["analysis"]), basis_of(store, run)
-    dates = {each.id: each.about.date_by(settings.dated_by) for each in store.listing()}
+    if dates is None or not (basis and all(map(dates.__contains__, basis.documents))):
+        dates = {each.id: each.about.date_by(settings.dated_by) for each in store.listing()}
     row = {name: number for number, name in enumerate(basis.documents if basis else dates)}
     timeline = _timeline([dates.get(name) for name in row], period)
 

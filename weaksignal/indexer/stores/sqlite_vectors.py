@@ -8,7 +8,7 @@ from pydantic_core import from_json
 from sqlite_utils import Database
 
 from weaksignal.indexer.stores.sqlite_rows import AMONG, REFERENCE, as_json, reference_from
-from weaksignal.model.documents import Listed, Reference, counted_as
+from weaksignal.model.documents import COUNTED, Listed, Reference, counted_as
 
 if TYPE_CHECKING:
     from weaksignal.model.corpus import Corpus, Integers, Streams
@@ -29,14 +29,17 @@ def count(database: Database) -> tuple[int, int]:
 
 def listing(database: Database) -> Iterator[Listed]:
     @lru_cache(_REMEMBERED_KINDS)
-    def about(*row: Any) -> Reference:
-        return counted_as(reference_from(row))
+    def about(row: tuple[Any, ...]) -> Reference:
+        authors, institutions = row[:2]
+        return counted_as(
+            row[2:],
+            from_json(authors) if authors else (),
+            from_json(institutions) if institutions else (),
+        )
 
-    kind = REFERENCE
-    for particular in ("id", "title", "url", "query"):
-        kind = kind.replace(f"documents.{particular},", "NULL,")
+    kind = f"authors, institutions, {', '.join(COUNTED)}"
     sql = f"SELECT id, digest, length(outline) / {_OUTLINE_BYTES}, {kind} {_JOINED}"
-    return (Listed(row[0], row[1], row[2], about(*row[3:])) for row in database.execute(sql))
+    return (Listed(row[0], row[1], row[2], about(row[3:])) for row in database.execute(sql))
 
 
 def streams(database: Database, ids: Sequence[str]) -> "Streams":

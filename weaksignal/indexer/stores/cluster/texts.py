@@ -23,7 +23,7 @@ from weaksignal.indexer.stores.cluster.mappings import (
 from weaksignal.indexer.stores.cluster.rows import FILTER_VALUES, Change, Rows, any_of, key_of
 from weaksignal.indexer.text import literals
 from weaksignal.indexer.text.analyzers import Analyzers, words_of
-from weaksignal.model.documents import Document, Listed, Reference, counted_as
+from weaksignal.model.documents import COUNTED, Document, Listed, Reference, counted_as
 
 _FIELDS = [field.name for field in fields(Reference)]
 _VERSION = ["id", "digest", "origin", "collected"]
@@ -111,7 +111,7 @@ class Texts:
 
         @lru_cache(_REMEMBERED_KINDS)
         def about(kind: str) -> Reference:
-            return counted_as(_reference(dict(zip(_FIELDS, from_json(kind), strict=True))))
+            return counted_as(*from_json(kind))
 
         rows.refresh()  # a killed command may have left rows unseen
         for value in chain.from_iterable(in_parallel(read, rows.slices(_LISTED_A_SLICE))):
@@ -267,6 +267,6 @@ def _reference(row: Mapping[str, Any]) -> Reference:
 
 def _listed(about: Reference, digest: str, sentences: int) -> str:
     """Only the id can hold a line break."""
-    kind = counted_as(about)
-    values = to_json([getattr(kind, name) for name in _FIELDS]).decode()
+    counted = [getattr(about, name) for name in COUNTED]
+    values = to_json([counted, about.authors[:1], about.institutions]).decode()
     return f"{values}\n{digest}\n{sentences}\n{about.id}"
