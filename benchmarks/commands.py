@@ -3,7 +3,7 @@
     python benchmarks/commands.py DATED.jsonl [--cluster URL] [--rivals gensim bertopic]
 
 Gives seconds, and for the command line the peak megabytes of its largest process. `init` reads no
-study and `glossary` needs several languages, so they are left out.
+study, `glossary` needs several languages and `write` a language model, so they are left out.
 """
 
 import argparse
@@ -62,6 +62,10 @@ def jobs(source: str, folder: Path) -> dict:
         "trace": ([], weaksignal.trace),
         "ideas": (["--problem", files["p.txt"]], lambda s: weaksignal.ideas(s, problem=problem)),
         "label": (["s1", "--pin"], lambda s: weaksignal.label(s, "s1", pinned=True)),
+        "watch": ([word], lambda s: weaksignal.watch(s, word)),
+        "actors": (["s1"], lambda s: weaksignal.show(s, "s1").actors),
+        "digest": ([], weaksignal.digest),
+        "backtest": (["--last", "1"], lambda s: weaksignal.backtest(s, last=1)),
         "evaluate": ([files["l.csv"]], lambda s: weaksignal.evaluate(s, files["l.csv"])),
         "report": (
             [files["r.html"], "--force"],
