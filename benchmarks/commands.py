@@ -63,7 +63,7 @@ def jobs(source: str, folder: Path) -> dict:
         "ideas": (["--problem", files["p.txt"]], lambda s: weaksignal.ideas(s, problem=problem)),
         "label": (["s1", "--pin"], lambda s: weaksignal.label(s, "s1", pinned=True)),
         "watch": ([word], lambda s: weaksignal.watch(s, word)),
-        "actors": (["s1"], lambda s: weaksignal.show(s, "s1").actors),
+        "actors": (["s1"], lambda s: weaksignal.actors(s, "s1")),
         "digest": ([], weaksignal.digest),
         "backtest": (["--last", "1"], lambda s: weaksignal.backtest(s, last=1)),
         "evaluate": ([files["l.csv"]], lambda s: weaksignal.evaluate(s, files["l.csv"])),

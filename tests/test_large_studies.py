@@ -4,6 +4,7 @@ import random
 from pathlib import Path
 
 import pytest
+from loopback import Reply, serve
 from made_up import (
     SHARES,
     best_match,
@@ -18,7 +19,8 @@ from stores import on_both_stores
 
 import weaksignal
 from weaksignal.indexer.stores import open_store
-from weaksignal.settings import Analysis
+from weaksignal.jobs import analyze as analyzing
+from weaksignal.settings import Analysis, Translation
 
 SAMPLE, YEARS, A_YEAR = 500, range(2020, 2024), 400
 
@@ -294,3 +296,53 @@ def test_ideas_and_the_back_test_read_a_part_and_say_so(large, records):
     assert mined.ideas[0].document.startswith("rising-")
     assert "large" in mined.notes[0]
     assert f"{SAMPLE} random documents" in weaksignal.backtest(large).notes[0]
+
+
+def in_german(record):
+    """Each invented word has a German one, which ends in "kx"."""
+    text = record["text"].replace("k ", "kx ").replace("k.", "kx.")
+    return record | {
+        "text": text.replace("The ", "Die ").replace(" of ", " und der "),
+        "lang": "de",
+    }
+
+
+def test_batches_are_translated_as_the_sample_was(large, records):
+    def answer(request):
+        sent.extend(request.json["q"])
+        return Reply({"translatedText": [word.removesuffix("x") for word in request.json["q"]]})
+
+    sent = []
+    mixed = [in_german(record) if n % 3 else record for n, record in enumerate(records[:-12])]
+    with serve(answer) as url:
+        study = with_sample(large, translation=Translation(translator="libretranslate", url=url))
+        scan(study, mixed)
+        asked, added = len(sent), [*map(in_german, more(2, 25)), *more(3, 25)]
+        run, _ = scan(study, added)
+    assert len(sent) == asked > 0
+    assert run.documents == len(mixed + added)
+    assert all(best_match(run.patterns, theme, mixed + added) > 0.95 for theme in SHARES)
+
+
+def test_a_label_or_a_removal_during_an_update_holds(large, records, monkeypatch, tables):
+    first, _ = scan(large, records)
+    signal, keep_run = first.shortlisted[0], analyzing.keep_run
+    interruptions = [
+        lambda: weaksignal.label(large, signal.id, name="Ours"),
+        lambda: weaksignal.remove(large, signal.documents[0]),
+        lambda: None,
+    ]
+
+    def interrupted(store, draft):
+        interruptions.pop(0)()
+        return keep_run(store, draft)
+
+    monkeypatch.setattr(analyzing, "keep_run", interrupted)
+    assert scan(large, more(1))[0].shortlisted[0].name == "Ours"
+    run, _ = scan(large, more(2))
+    assert not interruptions
+    assert sorted(run.shortlisted[0].documents) == sorted(signal.documents[1:])
+    require_sound(large, run)
+    published = tables(large)
+    weaksignal.reindex(large)
+    assert tables(large) == published
