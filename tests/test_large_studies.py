@@ -226,6 +226,8 @@ def test_a_watched_topic_is_counted_in_all_documents(large, records):
 def test_a_merge_joins_all_documents_and_can_be_undone(large, records, tables):
     first, _ = scan(large, records)
     a, b = (signal_on(first, theme, records) for theme in "ab")
+    scan(large, more(2))
+    a, b = (weaksignal.show(large, signal.id) for signal in (a, b))
     weaksignal.label(large, a.id, merge_into=b.id)
     assert set(weaksignal.show(large, b.id).documents) == {*a.documents, *b.documents}
     run, steps = scan(large, more(1))
@@ -234,7 +236,11 @@ def test_a_merge_joins_all_documents_and_can_be_undone(large, records, tables):
     weaksignal.undo_label(large)
     for before in (a, b):
         assert (
-            match(weaksignal.show(large, before.id), before.documents[0][0], records + more(1))
+            match(
+                weaksignal.show(large, before.id),
+                before.documents[0][0],
+                records + more(1) + more(2),
+            )
             > 0.95
         )
     published = tables(large)
@@ -346,3 +352,16 @@ def test_a_label_or_a_removal_during_an_update_holds(large, records, monkeypatch
     published = tables(large)
     weaksignal.reindex(large)
     assert tables(large) == published
+
+
+def test_a_watch_and_an_undone_merge_leave_the_other_signals_as_they_were(large, records):
+    scan(large, records)
+    before, _ = scan(large, more(1))
+    weaksignal.watch(large, vocabulary("a")[0])
+    weaksignal.label(large, before.shortlist[0], merge_into=before.patterns[-1].id)
+    weaksignal.undo_label(large)
+    after = weaksignal.latest_run(large)
+    assert after.shortlist == before.shortlist
+    assert {
+        p.id: (set(p.documents), p.status, p.name) for p in after.patterns if not p.watched
+    } == {p.id: (set(p.documents), p.status, p.name) for p in before.patterns}

@@ -49,7 +49,8 @@ class Sieve(Record):
 class Outline(Record):
     """One signal, apart from its documents."""
 
-    stamp: str  # of the definitions that give its documents: more than one after a merge
+    parts: list[str]  # the ids whose definitions give its documents: more than one after a merge
+    stamp: str  # of those definitions
     terms: dict[str, float]  # they choose the evidence, and give the impact...
     typical: float  # ...as a part of this
     needs: list[list[str]] | None  # a member has all the terms of one of these, if that is known
@@ -66,6 +67,7 @@ class Plan(Record):
     question: str  # a hash of the hypothesis, the settings and all else that decides what counts
     sieve: Sieve
     outlines: dict[str, Outline]
+    promises: dict[str, float]  # by signal, as the last search has left them for merges to come
     cuts: list[float]  # the relatedness from which a signal bears on each statement
     rise_level: float | None
     windows: list[str]  # those that were compared

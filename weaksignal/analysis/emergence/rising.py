@@ -24,6 +24,8 @@ _SCORED, _KEPT, _JOINED = 300, 80, 40
 _CLUSTER_DISCOUNT = 0.7
 # The part of its documents that must be about a phrase that marks a cluster.
 _MARK_ABOUT = 0.4
+# Joined with its synonyms, a phrase must keep this part of its promise.
+_KEPT_PROMISE = 1 / 3
 # A rise with a higher chance is not even tentative.
 TENTATIVE_LEVEL = 0.05
 # A theme repeats a better one if they share more than this part of the smaller one's documents.
@@ -73,6 +75,7 @@ def find_rising(analysed: Analysed, comparison: Comparison) -> Outlook:
     pool, _ = best(pool, _KEPT)
     leading = pool.only(np.arange(len(pool.phrases))[:_JOINED])
     groups = synonyms.synonym_groups(leading, comparison, space)
+    groups = _unless_swamped(groups, leading, promise)
     groups += [[row] for row in range(_JOINED, len(pool.phrases))]
     pool, scores = best(promise.with_strays_discounted(pool.joined(groups)), _KEPT)
     members = rows_of(pool.mentions.members)
@@ -94,6 +97,17 @@ def unrepeated(members: Matrix, is_now: Mask) -> Integers:
             kept.append(row)
             is_listed[documents] = True
     return np.array(kept, int)
+
+
+def _unless_swamped(
+    groups: list[list[int]], candidates: PhraseCandidates, promise: Promise
+) -> list[list[int]]:
+    """A sharp rise stays alone where its synonyms would make it a theme too large to be news."""
+    alone, together = promise.rough(candidates), promise.rough(candidates.joined(groups))
+    return [
+        group if joined >= _KEPT_PROMISE * alone[group[0]] else group[:1]
+        for group, joined in zip(groups, together.tolist(), strict=True)
+    ]
 
 
 def _with_clusters(

@@ -61,6 +61,7 @@ def outlines_of(
         terms = {stems[column]: round(weight, 4) for column, weight in weights}
         likeness = definer.likeness(theme.members, terms)
         return Outline(
+            parts=rules.parts[signal],
             stamp=rules.stamp(signal),
             terms=terms,
             typical=max(float(np.median(likeness)) if len(likeness) else 1, TINY),

@@ -6,6 +6,7 @@ from weaksignal.analysis.large.outlines import Rules
 from weaksignal.analysis.large.roster import Roster
 from weaksignal.indexer.stores import Store
 from weaksignal.indexer.stores.details import RunDetails
+from weaksignal.model.labels import heir
 from weaksignal.model.ledgers import Plan
 from weaksignal.progress import Progress
 from weaksignal.study.drafts import RunDraft
@@ -13,6 +14,7 @@ from weaksignal.study.large.census import Census
 from weaksignal.study.large.concluding import PLAN, concluded
 from weaksignal.study.large.counting import Teller
 from weaksignal.study.large.ledger import unpacked
+from weaksignal.study.large.redefining import with_signals
 from weaksignal.study.large.searching import Searched, search_again, search_and_count
 from weaksignal.study.large.staleness import needs_count, needs_search, question_of
 from weaksignal.study.large.surveying import surveyed
@@ -61,10 +63,12 @@ def _updated(teller: Teller, task: Task, plan: Plan) -> Searched:
     plan = plan.model_copy(update={"outlines": standing})
     census.resume(past.previous, standing)
     teller.count(census.is_pending, plan.sieve, standing, rules)
-    if standing == outlined and not needs_search(plan, rules, teller.sampler, census):
-        return Searched(plan, rules, portraits, outdated=census.stale)
-    stamps = {signal: outline.stamp for signal, outline in standing.items()}
-    searched = search_again(teller, task, plan.question, plan.sieve, stamps)
-    return replace(
-        searched, plan=searched.plan.model_copy(update={"since_count": plan.since_count})
-    )
+    if needs_search(plan, teller.sampler, census):
+        stamps = {signal: outline.stamp for signal, outline in standing.items()}
+        searched = search_again(teller, task, plan.question, plan.sieve, stamps)
+        counted = {"since_count": plan.since_count}
+        return replace(searched, plan=searched.plan.model_copy(update=counted))
+    searched = Searched(plan, rules, portraits, outdated=census.stale)
+    heirs = {heir(part, past.labels) for outline in outlined.values() for part in outline.parts}
+    wanted = (heirs | rules.asked_for).intersection(rules.parts).difference(standing)
+    return with_signals(teller, task, searched, wanted) if wanted else searched

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Set
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -81,7 +82,6 @@ def _search_first_sample(teller: Teller, task: Task, question: str) -> Searched 
         prepared = prepare(
             store, study, corpus, study.hypothesis, teller.progress, keep_glossary=keep
         )
-        teller.progress(_STEP, 1, _STEPS)
         sample = documents_to_analyse(store, study, prepared)
         sieve = sieve_of(sample, prepared.rendering)
         if len(rows) < len(sampler.roster) and len(sample) < _USEFUL_PART * len(rows):
@@ -100,22 +100,28 @@ def _search_first_sample(teller: Teller, task: Task, question: str) -> Searched 
 
 @giving_memory_back()
 def _search_among_analysed(teller: Teller, task: Task, question: str, sieve: Sieve) -> Searched:
-    store, sampler = teller.store, teller.sampler
+    with analysed_sample(teller, task, sieve) as (draw, prepared, sample):
+        if prepared.rendering.meanings:
+            sieve = sieve.model_copy(update={"rendering": prepared.rendering})
+        return _search(teller, task, question, draw, prepared, sample, sieve)[0]
+
+
+@contextmanager
+def analysed_sample(
+    teller: Teller, task: Task, sieve: Sieve
+) -> Iterator[tuple[Draw, PreparedCorpus, Analysed]]:
+    """Of the documents that are known to be analysed."""
+    store, sampler, keep = teller.store, teller.sampler, task.request.until is None
     study = teller.study.model_copy(update={"language": sieve.rendering.language})
     draw = sampler.draw(teller.census.is_analysed, _wanted(teller, task))
-    teller.progress(_STEP, 0, _STEPS)
     with corpus_of(store, sampler.roster, np.flatnonzero(draw.is_taken)) as corpus:
-        keep = task.request.until is None
         prepared = prepare(
             store, study, corpus, study.hypothesis, teller.progress, keep_glossary=keep
         )
         sample = documents_to_analyse(store, study, prepared, sieve)
         statements = read_statements(store, study, sample.corpus, prepared.language)
         require_enough(sample.selection, statements, prepared.notes)
-        if prepared.rendering.meanings:
-            sieve = sieve.model_copy(update={"rendering": prepared.rendering})
-        sample = replace(sample, statements=statements)
-        return _search(teller, task, question, draw, prepared, sample, sieve)[0]
+        yield draw, prepared, replace(sample, statements=statements)
 
 
 def _search(
@@ -131,6 +137,7 @@ def _search(
     is_part = bool((~draw.is_taken & (census.is_pending | census.is_analysed)).any())
     if is_part:
         sample, task = replace(sample, whole=roster.timeline), _as_sampled(task, roster, draw)
+    teller.progress(_STEP, 1, _STEPS)
     found, outlook = search(sample)
     teller.progress(_STEP, 2, _STEPS)
     computed = Computed(prepared, sample, found, outlook)
@@ -154,6 +161,7 @@ def _search(
         question=question,
         sieve=sieve,
         outlines=outlines_of(sample, signals.themes, rules, test),
+        promises={s: theme.promise for s, theme in signals.themes.items() if theme.promise},
         cuts=related_cuts(sample, signals.themes.values(), found.related_cut).tolist(),
         rise_level=test.rise_level if test else None,
         windows=windows_of(roster),

@@ -8,7 +8,6 @@ import numpy as np
 from pydantic_core import to_json
 
 from weaksignal.analysis.emergence.rising import REPEAT
-from weaksignal.analysis.large.outlines import Rules
 from weaksignal.analysis.large.roster import Roster
 from weaksignal.analysis.large.sampling import Sampler
 from weaksignal.indexer.stores import Store
@@ -43,11 +42,10 @@ def needs_count(plan: Plan, roster: Roster) -> bool:
     return plan.since_count >= _COUNT_TURNOVER * len(roster)
 
 
-def needs_search(plan: Plan, rules: Rules, sampler: Sampler, census: Census) -> bool:
+def needs_search(plan: Plan, sampler: Sampler, census: Census) -> bool:
     """Otherwise the signals of the plan go on, with their new documents."""
     return (
-        not rules.asked_for.issubset(plan.outlines)
-        or plan.windows != windows_of(sampler.roster)
+        plan.windows != windows_of(sampler.roster)
         or plan.since_search >= _SEARCH_TURNOVER * len(sampler.roster)
         or _has_new_subject(plan, sampler, census)
     )
