@@ -85,6 +85,13 @@ def test_a_theme_with_no_shared_phrase_is_found():
     assert best_match(analysed(records).shortlisted[:1], "tiny", records) > 0.85
 
 
+def test_a_sharp_rise_is_not_lost_among_synonyms_that_are_too_many_to_be_news():
+    sharp = about("tiny", 16, "flow lattice")
+    others = [r for word in ("tuning", "probe") for r in about("tiny", 30, f"lattice {word}")]
+    first = analysed(field() + sharp + others).shortlisted[0]
+    assert set(first.documents) == {record["id"] for record in sharp}
+
+
 def test_an_acronym_a_long_form_and_a_variant_are_one_signal():
     records = [
         *about("tiny", 6, "neural flow lattice (NFL)"),
