@@ -102,10 +102,15 @@ def unrepeated(members: Matrix, is_now: Mask) -> Integers:
 def _unless_swamped(
     groups: list[list[int]], candidates: PhraseCandidates, promise: Promise
 ) -> list[list[int]]:
-    """A sharp rise stays alone where its synonyms would make it a theme too large to be news."""
+    """A sharp rise stays alone where its synonyms would make it a theme too large to be news.
+
+    A single word does not, since it would be only a slice of that theme.
+    """
     alone, together = promise.rough(candidates), promise.rough(candidates.joined(groups))
     return [
-        group if joined >= _KEPT_PROMISE * alone[group[0]] else group[:1]
+        group
+        if candidates.is_word(group[0]) or joined >= _KEPT_PROMISE * alone[group[0]]
+        else group[:1]
         for group, joined in zip(groups, together.tolist(), strict=True)
     ]
 
