@@ -123,3 +123,8 @@ def runs_from(starts: Integers, sizes: Integers) -> Integers:
     return np.asarray(
         np.arange(sizes.sum()) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
     )
+
+
+def marked(places: Integers, total: int) -> Mask:
+    """For each of so many places, whether it is among these."""
+    return np.bincount(places, minlength=total) > 0

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from weaksignal.analysis.arrays import membership
+from weaksignal.analysis.arrays import marked, membership
 from weaksignal.analysis.emergence.comparison import growth, rise_chance
 from weaksignal.analysis.emergence.phrase_candidates import FEWEST_NOW
 from weaksignal.analysis.emergence.rising import unrepeated
@@ -35,5 +35,5 @@ def find_bursts(survey: Survey, recent: Integers, earlier: Integers, most: float
     if not len(found):
         return []
     holders, total = survey.holders(subjects[found]), len(survey.keys)
-    is_recent = np.bincount(recent, minlength=total) > 0
+    is_recent = marked(recent, total)
     return [holders[row] for row in unrepeated(membership(holders, total), is_recent)]

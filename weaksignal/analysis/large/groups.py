@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from weaksignal.analysis.arrays import marked
 from weaksignal.analysis.draws import Hashes, hashes_of
 from weaksignal.analysis.large.survey import SKETCH_BINS
 from weaksignal.analysis.prepare.reprints import bucket_pairs, components
@@ -44,8 +45,7 @@ class Groups:
 
     def whole(self, is_chosen: Mask) -> Mask:
         """With the other documents of their groups."""
-        chosen = np.bincount(self.of_document[is_chosen], minlength=len(is_chosen))
-        return np.asarray(chosen[self.of_document] > 0)
+        return marked(self.of_document[is_chosen], len(is_chosen)).take(self.of_document)
 
     def in_order(self, rows: Integers) -> Integers:
         return rows[np.argsort(self.of_document[rows], kind="stable")]

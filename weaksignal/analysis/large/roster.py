@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from weaksignal.analysis.arrays import marked
 from weaksignal.analysis.draws import Hashes
 from weaksignal.analysis.emergence.periods import Timeline
 from weaksignal.analysis.population import Population
@@ -95,7 +96,7 @@ class Roster(Population):
         return np.asarray(self.keys[places] == keys)
 
     def marked(self, ids: Iterable[str]) -> Mask:
-        return np.bincount(self.rows(ids), minlength=len(self)) > 0
+        return marked(self.rows(ids), len(self))
 
 
 def places_among(keys: Hashes, wanted: Hashes) -> Integers:

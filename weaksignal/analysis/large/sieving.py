@@ -3,6 +3,7 @@
 import numpy as np
 
 from weaksignal.analysis.analysed import Analysed
+from weaksignal.analysis.arrays import marked
 from weaksignal.analysis.prepare.relevance import learn_fields
 from weaksignal.analysis.prepare.reprints import repeated_sentences
 from weaksignal.model.ledgers import Rendering, Sieve
@@ -13,7 +14,7 @@ _COMPANY_SENTENCES = 2500
 
 def sieve_of(sample: Analysed, rendering: Rendering) -> Sieve:
     corpus, selection, words = sample.corpus, sample.selection, sample.corpus.words
-    is_analysed = np.bincount(selection.rows, minlength=len(corpus.entries)) > 0
+    is_analysed = marked(selection.rows, len(corpus.entries))
     repeated = corpus.sentences.fingerprint[repeated_sentences(corpus.sentences, is_analysed)]
     sizes = np.diff(corpus.sentences.starts)[selection.rows]
     company = np.argsort(sample.keys, kind="stable")

@@ -11,7 +11,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from weaksignal.analysis.arrays import runs_from
+from weaksignal.analysis.arrays import marked, runs_from
 from weaksignal.analysis.draws import Hashes
 from weaksignal.analysis.prepare.phrases import TERMS_A_MENTION
 from weaksignal.model.corpus import SENTENCE_END, Integers, Mask, Streams
@@ -61,7 +61,7 @@ class Survey:
         )
 
     def subjects_of(self, places: Integers) -> Subjects:
-        is_wanted = np.bincount(places, minlength=len(self.keys)) > 0
+        is_wanted = marked(places, len(self.keys))
         return self.subjects[np.repeat(is_wanted, self.sizes)]
 
     def holders(self, subjects: Subjects) -> list[Integers]:

@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 
+from weaksignal.analysis.arrays import marked
 from weaksignal.analysis.prepare.running_text import BREAK, Phrase, RunningText
 from weaksignal.model.corpus import Integers, Mask, Matrix
 
@@ -44,8 +45,8 @@ class PhraseTree:
             phrase = np.full(count + 1, _NONE)
             phrase[numbers[ends]] = rows[ends]
             rows, numbers = rows[~ends], numbers[~ends]
-            has_token = np.bincount(last, minlength=tokens + 1) > 0
-            goes_on = np.bincount(numbers, minlength=count + 1) > 0
+            has_token = marked(last, tokens + 1)
+            goes_on = marked(numbers, count + 1)
             self._levels.append(_Level(table, has_token, phrase, goes_on))
         self._first = self._levels[0].numbers.toarray()[0] if self._levels else np.zeros(0, int)
 

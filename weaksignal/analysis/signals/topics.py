@@ -9,7 +9,7 @@ from functools import cached_property, reduce
 import numpy as np
 
 from weaksignal.analysis.analysed import Analysed
-from weaksignal.analysis.arrays import rows_of
+from weaksignal.analysis.arrays import marked, rows_of
 from weaksignal.batches import batched
 from weaksignal.model.corpus import NUMBER, PUNCTUATION, SENTENCE_END, Integers, Mask
 
@@ -120,7 +120,7 @@ class TopicFinder:
                 is_about = np.bincount(documents)[documents] >= _MENTIONS_ABOUT
                 is_about |= np.isin(sentences.starts[documents], found)  # in its title
                 counted = np.r_[found[is_about], uses[len(phrases) + words.index(phrase)]]
-            holders[phrase] = np.bincount(text_of(counted), minlength=texts) > 0
+            holders[phrase] = marked(text_of(counted), texts)
         return holders
 
     def _with_terms(self, phrase: TypedPhrase, documents: Integers) -> Integers:
